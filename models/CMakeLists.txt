@@ -48,21 +48,36 @@ set_target_properties(wsesim_machine wsesim_modules PROPERTIES
 
 wsesim_library(fast
   SOURCES
-    fast/core_runner.cpp
+    fast/crew.cpp
     fast/fast_wafer.cpp
-    fast/foresight.cpp
-    fast/lanes.cpp
-    fast/mesh.cpp
-    fast/recorder.cpp
+    fast/mesh/floor_plan.cpp
+    fast/mesh/mesh.cpp
+    fast/mesh/plane_wiring.cpp
+    fast/mesh/stream_wiring.cpp
+    fast/outlook.cpp
     fast/scheduler.cpp
-    fast/stepped_core.cpp
-    fast/stepped_router.cpp
-    fast/tape_library.cpp
-    fast/tape_profile.cpp
-    fast/track.cpp
-    fast/transcriber.cpp
-    fast/window.cpp
+    fast/tape/cue_sheet.cpp
+    fast/tape/footprint.cpp
+    fast/tape/library.cpp
+    fast/tape/recorder.cpp
+    fast/tape/transcriber.cpp
+    fast/timing/block_step.cpp
+    fast/timing/core_runner.cpp
+    fast/timing/planes.cpp
+    fast/timing/ring_port.cpp
+    fast/timing/stepped_core.cpp
+    fast/timing/stepped_router.cpp
+    fast/timing/strips.cpp
+    fast/timing/tape_profile.cpp
+    fast/timing/tracks.cpp
+    fast/values/alone.cpp
+    fast/values/backlog.cpp
+    fast/values/gang.cpp
+    fast/values/lanes.cpp
+    fast/values/stream.cpp
+    fast/values/transpose.cpp
   USES wsesim_machine hwy::hwy Threads::Threads)
-# Agents call each other for every wavelet. Highway includes its file once for each instruction set.
+# Its parts call each other in every cycle. Highway includes a file once for each instruction set.
 set_target_properties(wsesim_fast PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(fast/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(fast/timing/planes.cpp fast/values/lanes.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "models/fast/scheduler.hpp"
+#include "models/fast/timing/block_step.hpp"
+#include "models/fast/timing/tracks.hpp"
 #include "models/wafer/run_end.hpp"
 
 namespace wse {
@@ -13,65 +15,56 @@ class FastWafer::Engine {
  public:
   Engine(const Image& image, FastOptions options)
       : image_(image),
+        options_(std::move(options)),
         loader_(image),
-        mesh_(image, loader_),
-        scheduler_(image, std::move(options), mesh_, loader_),
+        mesh_(image, loader_, options_.row_bits),
+        scheduler_(image, options_, mesh_, loader_),
         tiles_(image.tiles.area()) {
-    for (std::size_t index = 0; index < tiles_.size(); ++index) {
-      if (fast::Pe* pe = mesh_.tiles()[index].pe) {
-        pe->outcome = &tiles_[index];
-      }
-    }
-    for (fast::MeshEdge& edge : mesh_.edges()) {
-      edge.input.work_for(scheduler_.pending());
-      edge.output.work_for(scheduler_.pending());
+    for (fast::Pe& pe : mesh_.pes()) {
+      pe.status = &tiles_[pe.at].core;
     }
   }
 
-  fast::Scheduler& scheduler() { return scheduler_; }
-
-  fast::MeshEdge& edge(EdgePort place) {
-    const auto found = std::ranges::find(mesh_.edges(), place, &fast::MeshEdge::place);
-    if (found == mesh_.edges().end()) {
-      throw std::invalid_argument("the image has no such edge port");
+  void run_until(Cycle limit) {
+    if (options_.outlasts_foreground) {
+      scheduler_.strips().promise(limit);
     }
-    return *found;
+    while (scheduler_.now() < limit && !has_ended()) {
+      scheduler_.run_round(limit);
+      was_interrupted_ = options_.keep_going && !options_.keep_going(scheduler_.now()) &&
+                         scheduler_.now() < limit && !has_ended();
+    }
+    reached_ = is_deadlocked() && !was_interrupted_ ? limit : scheduler_.now();
   }
+
+  Cycle reached() const { return reached_; }
+  void stop_outlasting() { options_.outlasts_foreground = false; }
+  bool has_foreground_stopped() const { return scheduler_.strips().has_foreground_stopped(); }
+  bool has_ended() const { return has_finished() || was_interrupted_ || is_deadlocked(); }
 
   Cycle quiet_since() const {
     Cycle quiet{0};
-    for (const fast::MeshTile& tile : mesh_.tiles()) {
-      for (const fast::Track& track : tile.tracks) {
-        quiet = std::max(quiet, track.quiet_since);
-      }
-      if (tile.stepped_router != nullptr) {
-        quiet = std::max(quiet, tile.stepped_router->router().quiet_since());
-      }
-      if (tile.pe != nullptr) {
-        quiet = std::max(quiet, fast::quiet_since(*tile.pe));
+    for (const fast::Block& block : mesh_.blocks()) {
+      quiet = std::max(quiet, fast::quiet_since(block, scheduler_.now()));
+      if (quiet == scheduler_.now()) {
+        break;
       }
     }
     return quiet;
   }
 
-  RunEnd run_end() const {
-    return judge(image_.chip, {scheduler_.has_foreground_stopped(), scheduler_.was_interrupted(),
-                               scheduler_.reached(), quiet_since()});
-  }
-
-  bool has_ended() const {
-    return scheduler_.has_foreground_stopped() || scheduler_.was_interrupted() ||
-           (image_.edge_ports.empty() && scheduler_.is_at_rest() &&
-            run_end().ending == Ending::deadlock);
+  fast::SteppedRouter::Edge& edge(EdgePort place) const {
+    if (fast::SteppedRouter::Edge* edge = mesh_.edge(place)) {
+      return *edge;
+    }
+    throw std::invalid_argument("the image has no such edge port");
   }
 
   Outcome outcome() {
     const RunEnd end = run_end();
-    for (const fast::LateMove move : scheduler_.pending().late_moves) {
-      move.ring->pushes -= move.when >= end.at ? 1 : 0;
-    }
+    scheduler_.finish(end.at);
     for (std::size_t index = 0; index < tiles_.size(); ++index) {
-      finish(mesh_.tiles()[index], end, tiles_[index]);
+      collect(mesh_.site(tiles_.area().coord_of(index)), end.ending, tiles_[index]);
     }
     Outcome outcome{.tiles = std::move(tiles_), .profile = scheduler_.profile()};
     conclude(outcome, end);
@@ -79,29 +72,43 @@ class FastWafer::Engine {
   }
 
  private:
-  void finish(fast::MeshTile& tile, RunEnd end, TileOutcome& outcome) {
-    if (tile.pe != nullptr) {
-      scheduler_.runner().finish(*tile.pe, end.at, scheduler_.pending());
+  bool has_finished() const { return has_foreground_stopped() && !options_.outlasts_foreground; }
+
+  bool is_deadlocked() const {
+    return image_.edge_ports.empty() && !options_.outlasts_foreground &&
+           run_end().ending == Ending::deadlock;
+  }
+
+  RunEnd run_end() const {
+    return judge(image_.chip, {has_finished(), was_interrupted_, scheduler_.now(), quiet_since()});
+  }
+
+  static void collect(fast::Site site, Ending ending, TileOutcome& outcome) {
+    if (fast::Pe* pe = site.pe()) {
+      outcome.memory = std::move(pe->memory);
+      outcome.counters = pe->counters;
     }
-    for (const fast::Ring* ring : tile.leaving) {
-      outcome.forwarded[ring->port] += ring->pushes;
-    }
-    if (end.ending != Ending::deadlock) {
+    const fast::SteppedRouter* stepped = site.tile().stepped_router;
+    outcome.forwarded = stepped != nullptr ? stepped->router().forwarded() : forwarded_by(site);
+    if (ending != Ending::deadlock) {
       outcome.core.waits.clear();
-    } else if (tile.stepped_router != nullptr) {
-      outcome.colors = tile.stepped_router->router().status();
+    } else if (stepped != nullptr) {
+      outcome.colors = stepped->router().status();
     } else {
-      for (fast::Track& track : tile.tracks) {
-        outcome.colors.push_back(status_of(track));
+      for (const fast::Track& track : site.tile().tracks) {
+        outcome.colors.push_back(status_of(site, track));
       }
     }
   }
 
   const Image& image_;
+  FastOptions options_;
   Loader loader_;
   fast::Mesh mesh_;
   fast::Scheduler scheduler_;
   Grid<TileOutcome> tiles_;
+  Cycle reached_{};
+  bool was_interrupted_ = false;
 };
 
 FastWafer::FastWafer(const Image& image, FastOptions options)
@@ -110,7 +117,7 @@ FastWafer::FastWafer(const Image& image, FastOptions options)
 FastWafer::~FastWafer() = default;
 
 void FastWafer::run_until(Cycle limit) {
-  engine_->scheduler().run_until(limit);
+  engine_->run_until(limit);
 }
 
 bool FastWafer::has_ended() const {
@@ -118,27 +125,27 @@ bool FastWafer::has_ended() const {
 }
 
 bool FastWafer::has_foreground_stopped() const {
-  return engine_->scheduler().has_foreground_stopped() || engine_->scheduler().is_outlasting();
+  return engine_->has_foreground_stopped();
 }
 
 Cycle FastWafer::reached() const {
-  return engine_->scheduler().reached();
+  return engine_->reached();
 }
 
 void FastWafer::stop_outlasting() {
-  engine_->scheduler().stop_outlasting();
+  engine_->stop_outlasting();
 }
 
 Cycle FastWafer::quiet_since() const {
-  return std::min(engine_->quiet_since(), engine_->scheduler().reached());
+  return engine_->quiet_since();
 }
 
 WaveletSink& FastWafer::edge_input(Coord tile, Port side) {
-  return engine_->edge({tile, side}).input;
+  return engine_->edge({tile, side}).inward;
 }
 
 WaveletSource& FastWafer::edge_output(Coord tile, Port side) {
-  return engine_->edge({tile, side}).output;
+  return engine_->edge({tile, side}).outward;
 }
 
 Outcome FastWafer::outcome() && {

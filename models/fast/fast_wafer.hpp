@@ -17,16 +17,18 @@ struct FastOptions {
   std::function<bool(Cycle)> keep_going;
   /// Whether the outcome is to have one.
   bool profile = false;
-  /// Of the squares of tiles that a thread works on at a time.
-  int window_side = 48;
-  /// How far clocks may move on in one round over the wafer.
-  Cycles round_cycles = 16384;
+  /// How far the wafer goes between two looks at it as a whole, and the least and most that values
+  /// are put off for.
+  Cycles round_cycles = 256;
+  Cycles epoch_cycles = 49'152;
+  /// Spreads a row of tiles over this many bits, so that even a small grid has many blocks.
+  int row_bits = 0;
   std::size_t tape_bytes = std::size_t{256} << 20;
   /// Keeps the run going after the foreground has stopped, until `stop_outlasting` is called.
   bool outlasts_foreground = false;
 };
 
-/// The whole grid as one object, in which each part runs ahead as far as it safely can.
+/// The whole grid as one object, which simulates hundreds of tiles with each host instruction.
 /// It gives the same outcome as the modules, to the bit; docs/fast-engine.md says why.
 class FastWafer {
  public:
@@ -45,7 +47,7 @@ class FastWafer {
   /// The last limit, or the end of the run if that came first.
   Cycle reached() const;
   void stop_outlasting();
-  /// The cycle after the last one in which anything worked or moved. It looks at every tile.
+  /// The cycle after the last one in which anything worked or moved.
   Cycle quiet_since() const;
 
   /// The far ends of an edge port's links, for cycles from the last limit on.

@@ -2,56 +2,68 @@
 
 #include <bitset>
 #include <memory>
+#include <vector>
 
-#include "models/fast/ring.hpp"
-#include "models/fast/tape.hpp"
+#include "models/fast/tape/tape.hpp"
+#include "models/fast/values/stream.hpp"
 #include "models/wafer/outcome.hpp"
 
 namespace wse::fast {
 
 class SteppedCore;
-class SteppedRouter;
+
+/// While values are put off: the part of a PE's tape that its values have yet to go through.
+struct Arrears {
+  /// From the segment that its values are in to the last that it is known to take.
+  std::vector<const Segment*> segments;
+  /// How many of them its timing has left behind.
+  std::size_t timed = 0;
+  /// The operations that its timing has passed, and those of them that may wait no longer.
+  std::int64_t owed_ops = 0;
+  std::int64_t overdue_ops = 0;
+  /// Whether it is on a list of the backlog.
+  bool is_woken = false;
+  bool is_stuck = false;
+};
 
 /// A core. It follows a tape for as long as it can, and from then on is stepped cycle by cycle.
-struct Pe : Agent {
+struct alignas(64) Pe {
   Pe();
-  Pe(Pe&& other) noexcept;
+  Pe(const Pe&) = delete;
   ~Pe();
 
-  /// Null once it has left the tape.
-  Segment* segment = nullptr;
-  /// The cycle of the segment's beat 0, moved on by each wait for the fabric since.
+  /// Where its timing is; null once it has halted or left the tape.
+  const Segment* segment = nullptr;
+  /// The cycle of that segment's beat 0, moved on by each wait for the fabric since.
   Cycle origin{};
-  std::int32_t next_event = 0;
+  /// Where its values are, in that segment or the first of the arrears.
   std::int32_t next_op = 0;
   std::int32_t profiled_beats = 0;
-  bool is_background = false;
-  bool has_stopped = false;
   /// The pages that it is known not to share.
-  std::bitset<max_pages> own_pages;
+  std::bitset<max_memory_bytes / Memory::page_bytes> own_pages;
   Memory memory;
   Registers registers{};
-  std::array<Ring*, max_queues> inputs{};
-  std::array<Ring*, max_queues> outputs{};
+  std::array<Reader, input_count> inputs{};
+  std::array<Stream*, max_queues> outputs{};
   /// Up to the segment's start, and the waits for the fabric since.
   Counters counters;
 
+  Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;
-  /// Null unless the core writes routes, or the router is stepped for another reason.
-  SteppedRouter* router = nullptr;
+  Coord at;
+  bool is_background = false;
   /// Filled in when it stops.
-  TileOutcome* outcome = nullptr;
+  CoreStatus* status = nullptr;
 
-  /// Of the next event, or of the segment's end.
-  std::int32_t next_beat() const {
-    return next_event < std::ssize(segment->events) ? segment->events[next_event].beat
-                                                    : segment->beats;
+  const std::byte* readable(Address address) const {
+    return memory.page(address / Memory::page_bytes).data() + address % Memory::page_bytes;
   }
-  Ring* input_of(const Event& event) const {
-    return event.input == Event::no_queue ? nullptr : inputs[event.input];
-  }
-  Ring* output_of(const Event& event) const {
-    return event.output == Event::no_queue ? nullptr : outputs[event.output];
+  std::byte* writable(Address address) {
+    if (const Address page = address / Memory::page_bytes; !own_pages[page]) {
+      memory.own_page(page);
+      own_pages[page] = true;
+    }
+    return const_cast<std::byte*>(readable(address));
   }
 };
 

@@ -1,179 +1,178 @@
 #include "models/fast/scheduler.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <future>
-#include <utility>
+#include <mutex>
+#include <tuple>
+
+#include "models/fast/outlook.hpp"
+#include "models/fast/timing/tracks.hpp"
 
 namespace wse::fast {
 namespace {
 
-template <class Value>
-void append(std::vector<Value>& to, const std::vector<Value>& from) {
-  to.insert(to.end(), from.begin(), from.end());
+constexpr Cycles longest_epoch = Tally::most_steps * 3 / 4;
+constexpr Cycles longest_uncounted = Tally::most_steps - longest_epoch;
+
+template <class Job>
+void for_each_core(Block& block, const Job& job) {
+  for (unsigned bit = 0; bit < block_tiles; ++bit) {
+    if (block.pes[bit] != nullptr) {
+      job(Site{block, bit});
+    }
+  }
 }
 
 }  // namespace
 
-Scheduler::Scheduler(const Image& image, FastOptions options, Mesh& mesh, Loader& loader)
-    : options_(std::move(options)), mesh_(mesh), library_(options_.tape_bytes) {
-  options_.window_side = std::max(options_.window_side, Tiling::least_side);
-  running_foreground_ = options_.outlasts_foreground ? 1 : 0;
-  pending_.control_tasks_occur = mesh.control_tasks_occur();
-  for (int thread = 0; thread < std::max(options_.threads, 1); ++thread) {
-    auto profiler = options_.profile ? std::make_unique<Profiler>(image) : nullptr;
-    runners_.push_back(std::make_unique<CoreRunner>(loader, library_, std::move(profiler)));
+Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader)
+    : options_(options),
+      mesh_(mesh),
+      crew_(options.threads),
+      library_(options.tape_bytes),
+      strips_(mesh.blocks(), mesh.strip_blocks(), image.chip.hop_cycles, mesh.longest_memory(),
+              crew_),
+      backlog_(mesh.pes(), mesh.junctions(), crew_) {
+  runners_.reserve(crew_.size());
+  while (std::ssize(runners_) < crew_.size()) {
+    runners_.emplace_back(loader, library_,
+                          options.profile ? std::make_unique<Profiler>(image) : nullptr);
   }
-  for (const MeshTile& tile : mesh.tiles()) {
-    if (Pe* pe = tile.pe) {
-      runner().launch(*pe, image.tiles[pe->at], image);
-      running_foreground_ += pe->is_background ? 0 : 1;
-      pending_.wake(pe);
-    }
+  for (const Pe& pe : mesh.pes()) {
+    runners_.front().load(mesh.site(pe.at), image.tiles[pe.at], image);
   }
 }
 
-void Scheduler::run_until(Cycle limit) {
-  if (was_interrupted_) {
-    return;
+void Scheduler::run_round(Cycle limit) {
+  if (now_ >= epoch_end_) {
+    begin_epoch(limit);
   }
-  Times& times = pending_.times;
-  times.outside = std::exchange(times.limit, limit);
-  while (prepare_round()) {
-    run_round();
-    if (library_.is_full()) {
-      trim_tapes();
-    }
-    if (!was_interrupted_ && options_.keep_going && !options_.keep_going(times.ceiling)) {
-      interrupt();
+  now_ = strips_.run_until(std::min({limit, epoch_end_, now_ + options_.round_cycles}), pace_,
+                           runners_);
+}
+
+void Scheduler::begin_epoch(Cycle limit) {
+  const Cycle round_end = now_ + options_.round_cycles;
+  if (pace_ == Pace::put_off) {
+    catch_up(Due::whole_segments);
+  }
+  if (library_.is_full()) {
+    trim_tapes();
+  }
+  epoch_end_ = horizon(limit);
+  if (pace_ == Pace::put_off && epoch_end_ < round_end) {
+    // What stood in the way may be a value that is owed.
+    catch_up(Due::everything);
+    pace_ = Pace::in_step;
+    epoch_end_ = horizon(limit);
+  }
+
+  const Pace next = epoch_end_ < round_end ? Pace::in_step : Pace::put_off;
+  if (next != pace_ || now_ - counted_at_ >= longest_uncounted) {
+    count_admissions();
+  }
+  pace_ = next;
+  epoch_end_ = std::max(epoch_end_, round_end);
+}
+
+/// They need real payloads, and so does any core that a control wavelet may yet take off its tape.
+bool Scheduler::has_stepped_parts() const {
+  return std::ranges::any_of(mesh_.blocks(), [](const Block& block) {
+    return block.stepped_core_count > 0 || !block.stepped_routers.empty() ||
+           block.has_started_control_task;
+  });
+}
+
+/// Until when values can be put off. The search is given up once that is less than a round.
+Cycle Scheduler::horizon(Cycle limit) {
+  if (has_stepped_parts()) {
+    return now_;
+  }
+  // The limit may grow, but the end of a short run should not wait for a long tape.
+  const Cycles useful = std::max({limit - now_, number(now_), options_.round_cycles});
+  std::atomic<Cycle> horizon = now_ + std::min({useful, options_.epoch_cycles, longest_epoch});
+  std::mutex mutex;
+  for_each_block([&](Block& block) {
+    Cycle earliest = horizon;
+    for_each_core(block, [&](Site site) {
+      if (earliest < now_ + options_.round_cycles) {
+        return;
+      }
+      if (pace_ == Pace::in_step) {
+        open_arrears(*site.pe());
+      }
+      earliest = look_ahead(site, now_, earliest, library_);
+    });
+    const std::scoped_lock lock(mutex);
+    horizon = std::min(horizon.load(), earliest);
+  });
+  return horizon;
+}
+
+void Scheduler::count_admissions() {
+  if (counted_at_ < now_) {
+    for_each_block([&](Block& block) { fast::count_admissions(block, pace_); });
+    counted_at_ = now_;
+  }
+}
+
+void Scheduler::catch_up(Due due) {
+  count_admissions();
+  for_each_block([&](Block& block) {
+    for_each_core(block, [&](Site site) {
+      update_arrears(site, now_);
+      if (Arrears& arrears = site.pe()->arrears; due == Due::everything) {
+        arrears.overdue_ops = arrears.owed_ops;
+      }
+    });
+  });
+  backlog_.work_off();
+}
+
+void Scheduler::trim_tapes() {
+  std::unordered_set<const Segment*> in_use;
+  for (const Pe& pe : mesh_.pes()) {
+    in_use.insert(pe.segment);
+    if (pace_ == Pace::put_off) {
+      in_use.insert(pe.arrears.segments.begin(), pe.arrears.segments.end());
     }
   }
-  times.floor = times.limit;
-  times.ceiling = std::max(times.ceiling, times.limit);
+  library_.keep_only(in_use);
+}
+
+void Scheduler::finish(Cycle end) {
+  pace_ == Pace::put_off ? catch_up(Due::everything) : count_admissions();
+
+  struct Place {
+    const Segment* segment;
+    std::int32_t beats;
+    Coord at;
+  };
+  std::vector<Place> places;
+  for (const Pe& pe : mesh_.pes()) {
+    const std::int32_t beats = pe.segment != nullptr ? beats_passed(mesh_.site(pe.at), end) : 0;
+    places.push_back({pe.segment, beats, pe.at});
+  }
+  std::ranges::stable_sort(
+      places, {}, [](const Place& place) { return std::pair(place.segment, place.beats); });
+  crew_.for_each(places.size(), block_tiles, [&](int member, std::size_t index) {
+    runners_[member].finish(mesh_.site(places[index].at), end);
+  });
 }
 
 std::optional<Profile> Scheduler::profile() const {
   if (!options_.profile) {
     return std::nullopt;
   }
-  Profile sum = runners_.front()->profiler()->profile();
-  for (const std::unique_ptr<CoreRunner>& other : std::span(runners_).subspan(1)) {
-    sum += other->profiler()->profile();
+  Profile sum = runners_.front().profiler()->profile();
+  for (const CoreRunner& other : std::span(runners_).subspan(1)) {
+    sum += other.profiler()->profile();
   }
   return sum;
 }
 
-/// Sets the times for the next round. Returns false if nothing is left to do before the limit.
-bool Scheduler::prepare_round() {
-  Times& times = pending_.times;
-  if (running_foreground_ == 0) {
-    times.limit = std::min(times.limit, times.ceiling);
-  }
-  std::erase_if(pending_.late_moves, [&](LateMove move) { return move.when < times.ceiling; });
-
-  if (pending_.elsewhere.empty()) {
-    // No agent is ready, so nothing can happen before the earliest of those that are holding back.
-    const Cycle earliest = earliest_wish();
-    if (earliest >= times.limit) {
-      return false;
-    }
-    times.bound = std::max(times.floor, earliest);
-    times.floor = times.bound;
-    if (running_foreground_ > 0) {
-      pending_.raise_ceiling(times.floor + 1);
-    }
-  }
-  times.bound = std::min(std::max(times.bound, times.floor) + options_.round_cycles, times.limit);
-  return true;
-}
-
-Cycle Scheduler::earliest_wish() const {
-  Cycle earliest = end_of_time;
-  for (const Agent* agent : pending_.deferred) {
-    earliest = std::min(earliest, agent->wants);
-  }
-  return earliest;
-}
-
-void Scheduler::run_round() {
-  std::vector<Agenda> agendas =
-      deal_out(Tiling(mesh_.tiles().area(), options_.window_side, round_++));
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](CoreRunner* runner) {
-    for (std::size_t index = next++; index < agendas.size(); index = next++) {
-      work_through(agendas[index], *runner);
-    }
-  };
-
-  std::vector<std::future<void>> helpers;
-  for (std::size_t thread = 1; thread < std::min(runners_.size(), agendas.size()); ++thread) {
-    helpers.push_back(std::async(std::launch::async, work, runners_[thread].get()));
-  }
-  work(&runner());
-  for (std::future<void>& helper : helpers) {
-    helper.get();
-  }
-  for (Agenda& agenda : agendas) {
-    collect(agenda);
-  }
-}
-
-/// An agenda for each window that has work.
-std::vector<Agenda> Scheduler::deal_out(const Tiling& tiling) {
-  std::vector<Agenda> agendas;
-  agendas.reserve(tiling.size());
-  for (std::size_t index = 0; index < tiling.size(); ++index) {
-    agendas.push_back({tiling.window(index), pending_.times, pending_.control_tasks_occur});
-  }
-  const auto agenda_of = [&](const Agent* agent) -> Agenda& {
-    const std::optional<std::size_t> index = tiling.index_of(agent->at);
-    return index ? agendas[*index] : pending_;
-  };
-
-  for (AgentStack woken = std::exchange(pending_.elsewhere, {}); !woken.empty();) {
-    Agent& agent = woken.pop();
-    agent.is_queued = false;
-    agenda_of(&agent).wake(&agent);
-  }
-  for (Agent* agent : std::exchange(pending_.deferred, {})) {
-    agenda_of(agent).deferred.push_back(agent);
-  }
-  std::erase_if(
-      agendas, [](const Agenda& agenda) { return !agenda.has_ready() && agenda.deferred.empty(); });
-  return agendas;
-}
-
-void Scheduler::collect(Agenda& agenda) {
-  while (!agenda.elsewhere.empty()) {
-    pending_.elsewhere.push(agenda.elsewhere.pop());
-  }
-  append(pending_.deferred, agenda.deferred);
-  append(pending_.late_moves, agenda.late_moves);
-  pending_.raise_ceiling(agenda.times.ceiling);
-  running_foreground_ -= agenda.foreground_stops;
-}
-
-/// Nothing can be taken back, so the run goes on to the furthest cycle that any part has reached.
-void Scheduler::interrupt() {
-  Times& times = pending_.times;
-  Cycle furthest = times.ceiling;
-  for (const MeshTile& tile : mesh_.tiles()) {
-    for (const Track& track : tile.tracks) {
-      furthest = std::max(furthest, track.quiet_since);
-    }
-  }
-  was_interrupted_ = furthest < times.limit;
-  times.limit = std::min(times.limit, furthest);
-}
-
-void Scheduler::trim_tapes() {
-  std::unordered_set<const Segment*> in_use;
-  for (const MeshTile& tile : mesh_.tiles()) {
-    if (tile.pe != nullptr) {
-      in_use.insert(tile.pe->segment);
-    }
-  }
-  library_.keep_only(in_use);
+void Scheduler::for_each_block(const std::function<void(Block&)>& job) {
+  const std::span<Block> blocks = mesh_.blocks();
+  crew_.for_each(blocks.size(), 2, [&](int /*member*/, std::size_t index) { job(blocks[index]); });
 }
 
 }  // namespace wse::fast

@@ -18,19 +18,26 @@ Activity::Activity(Area tiles)
       blocks_{0, 0, blocks_for(tiles.width, block_side_), blocks_for(tiles.height, block_side_)} {}
 
 void Activity::add(Coord at, Cycle from, Cycles length) {
+  add_some(at, from, length, std::identity());
+}
+
+void Activity::add_some(Coord at, Cycle from, Cycles length,
+                        const std::function<Cycles(Cycles)>& busy_among) {
   const Cycles end = number(from) + length;
   while (end > max_spans << span_shift_) {
     merge_spans();
   }
   const std::size_t block =
       blocks_.index_of({(at.x - tiles_.x) / block_side_, (at.y - tiles_.y) / block_side_});
+  Cycles counted = 0;
   for (Cycles start = number(from); start < end;) {
     const Cycles span = start >> span_shift_;
     while (std::ssize(spans_) <= span) {
       spans_.emplace_back(blocks_.size());
     }
     const Cycles stop = std::min(end, (span + 1) << span_shift_);
-    spans_[span][block] += stop - start;
+    const Cycles busy = busy_among(stop - number(from));
+    spans_[span][block] += busy - std::exchange(counted, busy);
     start = stop;
   }
 }

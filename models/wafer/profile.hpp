@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -29,6 +30,9 @@ class Activity {
 
   /// Counts `length` cycles in a row in which the core at `at` was busy.
   void add(Coord at, Cycle from, Cycles length = 1);
+  /// Counts some of them, the last included. `busy_among(n)` says how many of the first n.
+  void add_some(Coord at, Cycle from, Cycles length,
+                const std::function<Cycles(Cycles)>& busy_among);
 
   /// Tiles along a block's side. The blocks at the north and east edges may be cut short.
   int block_side() const { return block_side_; }

@@ -14,20 +14,23 @@ Profiler::Profiler(const Image& image)
   }
 }
 
-void Profiler::add_busy(Coord at, Cycle from, Cycles length, Address pc) {
-  (*instructions_[at])[pc / instruction_bytes].busy += length;
-  profile_.activity.add(at, from, length);
-}
-
 void Profiler::on_issue(Coord at, Cycle now, const Issue& issue) {
-  add_busy(at, now, 1, issue.pc);
+  add_to_instruction(at, issue.pc, std::nullopt, 1);
+  profile_.activity.add(at, now);
 }
 
 void Profiler::on_stall(Coord at, Cycle /*from*/, Cycles length, Stall cause, Address pc) {
+  add_to_instruction(at, pc, cause, length);
+}
+
+void Profiler::add_to_instruction(Coord at, Address pc, std::optional<Stall> cause, Cycles length) {
   std::vector<InstructionProfile>& instructions = *instructions_[at];
+  const std::size_t index = pc / instruction_bytes;
   // A stray jump stalls outside the code before it faults.
-  if (is_profiled(cause) && pc / instruction_bytes < instructions.size()) {
-    instructions[pc / instruction_bytes].stalled[cause] += length;
+  if (!cause) {
+    instructions[index].busy += length;
+  } else if (is_profiled(*cause) && index < instructions.size()) {
+    instructions[index].stalled[*cause] += length;
   }
 }
 

@@ -13,9 +13,13 @@ class Profiler : public Observer {
   Profiler(const Profiler&) = delete;
   Profiler& operator=(const Profiler&) = delete;
 
-  void add_busy(Coord at, Cycle from, Cycles length, Address pc);
   void on_issue(Coord at, Cycle now, const Issue& issue) override;
   void on_stall(Coord at, Cycle from, Cycles length, Stall cause, Address pc) override;
+
+  /// The two halves of the above, for an engine that counts many cycles at once. Cycles without a
+  /// cause are busy.
+  void add_to_instruction(Coord at, Address pc, std::optional<Stall> cause, Cycles length);
+  Activity& activity() { return profile_.activity; }
 
   const Profile& profile() const { return profile_; }
 

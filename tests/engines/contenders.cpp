@@ -15,10 +15,8 @@ namespace wse::test {
 
 namespace {
 
-/// With windows, rounds and tapes so small that even a little case has many of each.
 Outcome run_fast_in_small_pieces(const Image& image, const RunOptions& options) {
-  FastWafer wafer(image,
-                  {.threads = 3, .window_side = 6, .round_cycles = 97, .tape_bytes = 20'000});
+  FastWafer wafer(image, in_small_pieces(image));
   wafer.run_until(options.limit);
   return std::move(wafer).outcome();
 }
@@ -34,6 +32,16 @@ Outcome run_fast_in_stages(const Image& image, const RunOptions& options) {
 }
 
 }  // namespace
+
+FastOptions in_small_pieces(const Image& image) {
+  constexpr std::array row_bits{64, 255, 509, 511, 700};
+  const std::size_t variety = image.tiles.size() + image.chip.hop_cycles;
+  return {.threads = 3,
+          .round_cycles = static_cast<Cycles>(1 + variety % 7),
+          .epoch_cycles = 97,
+          .row_bits = row_bits[variety % row_bits.size()],
+          .tape_bytes = 20'000};
+}
 
 std::span<const Contender> contenders() {
   static constexpr std::array table{

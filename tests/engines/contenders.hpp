@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "models/fast/fast_wafer.hpp"
 #include "models/wafer/outcome.hpp"
 #include "tests/engines/random_case.hpp"
 
@@ -24,5 +25,9 @@ std::span<const Contender> contenders();
 /// gives at `random_case_limit`. Gives the first difference, if there is one.
 std::optional<std::string> disagreement(const Contender& contender, const RandomCase& random,
                                         const Outcome& expected);
+
+/// Rounds, epochs and tapes so short, and rows so far apart, that even a little case has many of
+/// each, and blocks enough for three threads.
+FastOptions in_small_pieces(const Image& image);
 
 }  // namespace wse::test

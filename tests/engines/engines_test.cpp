@@ -28,7 +28,9 @@ BOOST_AUTO_TEST_CASE(give_the_same_profile) {
     const Image image = random_image(seed);
     Profiler expected(image);
     simulate(image, random_case_limit, &expected);
-    FastWafer wafer(image, {.threads = 2, .profile = true, .window_side = 6});
+    FastOptions options = in_small_pieces(image);
+    options.profile = true;
+    FastWafer wafer(image, options);
     wafer.run_until(random_case_limit);
     const Outcome outcome = std::move(wafer).outcome();
     BOOST_TEST((outcome.profile == expected.profile()), "seed " << seed);
@@ -40,7 +42,7 @@ BOOST_AUTO_TEST_CASE(stop_every_tile_at_one_cycle_when_interrupted) {
   for (std::uint64_t seed = 0; seed < quick_cases; ++seed) {
     const Image image = random_image(seed);
     const auto keep_going = [](Cycle reached) { return reached < Cycle{150}; };
-    FastWafer wafer(image, {.keep_going = keep_going, .window_side = 6, .round_cycles = 50});
+    FastWafer wafer(image, {.keep_going = keep_going, .round_cycles = 50});
     wafer.run_until(random_case_limit);
     Outcome outcome = std::move(wafer).outcome();
     if (outcome.ending == Ending::interrupted) {

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <deque>
+#include <memory_resource>
+
+#include "models/fast/mesh/huge_pages.hpp"
+#include "models/fast/mesh/plane_wiring.hpp"
+#include "models/fast/mesh/stream_wiring.hpp"
+#include "models/fast/timing/stepped_router.hpp"
+
+namespace wse::fast {
+
+/// All the parts that simulate an image, joined up.
+class Mesh {
+ public:
+  /// A row of tiles takes `row_bits` bits of the planes, or its width if that is more.
+  Mesh(const Image& image, Loader& loader, int row_bits);
+  Mesh(const Mesh&) = delete;
+
+  Site site(Coord at);
+  std::span<Block> blocks() { return blocks_; }
+  std::span<const Block> blocks() const { return blocks_; }
+  /// So many blocks in a row reach from a tile to the one above it.
+  std::size_t strip_blocks() const { return strip_blocks_; }
+  Cycles longest_memory() const { return planes_.longest_memory(); }
+
+  std::span<Pe> pes() { return pes_; }
+  const PerColor<std::vector<Junction*>>& junctions() const { return junctions_by_color_; }
+  /// Null if the image has no such port.
+  SteppedRouter::Edge* edge(EdgePort place) const;
+
+ private:
+  void add_core(Coord at, Pe& pe);
+  void add_tracks(Coord at);
+  void add_track(Coord at, Track& track);
+  void add_stepped_router(Coord at);
+  void add_streams(Coord at);
+
+  const Image& image_;
+  FloorPlan floor_plan_;
+  int row_bits_;
+  std::size_t strip_blocks_;
+
+  HugePageResource huge_pages_;
+  std::pmr::monotonic_buffer_resource arena_{&huge_pages_};
+  std::pmr::vector<Block> blocks_;
+  std::pmr::vector<Pe> pes_;
+  std::pmr::deque<Junction> junctions_{&arena_};
+  PerColor<std::vector<Junction*>> junctions_by_color_;
+  std::deque<SteppedRouter> stepped_routers_;
+  std::vector<std::pair<EdgePort, SteppedRouter::Edge*>> edges_;
+
+  PlaneWiring planes_;
+  StreamWiring streams_;
+};
+
+}  // namespace wse::fast

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/fast/tape/library.hpp"
+#include "models/fast/timing/block.hpp"
+
+/// Timing can run ahead of values for as long as no core's way along its tape depends on them.
+namespace wse::fast {
+
+/// Adds to a core's arrears the segments that it is sure to take, as far as `wanted`. Returns the
+/// first cycle in which it may need one that is not sure, or `wanted` if that is earlier.
+Cycle look_ahead(Site site, Cycle now, Cycle wanted, TapeLibrary& library);
+
+/// Starts the arrears of a core whose values have been in step.
+void open_arrears(Pe& pe);
+
+/// Enters in a core's arrears how far its timing has come. What it owed before is now overdue.
+void update_arrears(Site site, Cycle now);
+
+}  // namespace wse::fast

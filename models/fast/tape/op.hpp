@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "models/isa/instruction.hpp"
+
+namespace wse::fast {
+
+/// Readings of the clock reach a tape as wavelets do, through an input of their own.
+inline constexpr int clock_input = max_queues;
+inline constexpr int input_count = max_queues + 1;
+
+/// The most wavelets that one segment of a tape passes through one queue.
+inline constexpr int max_mail = 512;
+inline constexpr int max_constants = 256;
+
+/// Where an operand lies.
+enum class Space : std::uint8_t { temporary, registers, constants, memory, received, sent };
+inline constexpr std::size_t space_count = number(Space::sent) + 1;
+
+struct Operand {
+  /// In bytes from the start of its space.
+  Address at = 0;
+  /// From element to element.
+  std::int16_t stride = 0;
+  Space space{};
+  std::uint8_t bytes = word_bytes;
+
+  /// The `index`th word of a space.
+  static constexpr Operand word(Space space, int index) {
+    return {.at = static_cast<Address>(index * word_bytes), .space = space};
+  }
+  /// The `index`th wavelet that a segment passes through a queue.
+  static constexpr Operand mail(Space space, int queue, int index) {
+    return word(space, queue * max_mail + index);
+  }
+
+  constexpr int index() const { return static_cast<int>(at / word_bytes); }
+  constexpr int queue() const { return index() / max_mail; }
+};
+
+/// An instruction's meaning, applied to `count` elements one after another.
+struct Op {
+  /// The instruction's row in the table.
+  std::uint8_t row = 0;
+  /// Whether any operand is a 16-bit element in memory.
+  bool has_halves = false;
+  std::uint16_t count = 1;
+  /// The result comes first.
+  std::array<Operand, max_operands> operands{};
+};
+
+}  // namespace wse::fast

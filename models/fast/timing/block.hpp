@@ -1,0 +1,111 @@
+#pragma once
+
+#include <span>
+
+#include "models/fabric/color_switch.hpp"
+#include "models/fast/pe.hpp"
+#include "models/fast/timing/marks.hpp"
+#include "models/fast/timing/planes.hpp"
+#include "models/fast/values/junction.hpp"
+
+namespace wse::fast {
+
+class SteppedRouter;
+
+/// One color's way through one router, as far as the planes do not hold it.
+struct Track {
+  ColorSwitch color_switch;
+  Color color{};
+  PerPort<Ring> inputs;
+  PerPort<Ring> outputs;
+  /// Where the wavelet at the front goes, or the next one will.
+  PortSet front_outputs;
+  bool front_is_control = false;
+  /// Null if the route is fixed.
+  Junction* junction = nullptr;
+
+  Ring input() const { return inputs[color_switch.route().input]; }
+};
+
+struct Tile {
+  /// In the order of their colors; none if the router is stepped.
+  std::span<Track> tracks;
+  SteppedRouter* stepped_router = nullptr;
+  Marks marks;
+  /// What the tracks have admitted for each port, up to when they were last counted.
+  PerPort<std::int64_t> forwarded;
+};
+
+/// Tiles that follow each other row by row, and go through each cycle together.
+struct Block {
+  struct Launch {
+    Cycle cycle{};
+    unsigned bit = 0;
+  };
+
+  Planes planes;
+  /// The next cue of each core on a tape.
+  std::array<const Cue*, block_tiles> cues{};
+  std::array<Pe*, block_tiles> pes{};
+
+  Plane stepped_cores;
+  /// Those of them that have asked for the next cycle.
+  Plane restless_cores;
+  int stepped_core_count = 0;
+  std::vector<SteppedRouter*> stepped_routers;
+  /// The latest first.
+  std::vector<Launch> launches;
+  Mailbox mailbox;
+
+  int running_foreground = 0;
+  /// The cycle after the last in which anything here did more than wait, as far as it has been
+  /// stepped.
+  Cycle quiet_since{};
+  bool has_started_control_task = false;
+
+  /// The planes' ends by ring; null where no tile has a use for one.
+  PerRing<RingEnd*> receiving_ends;
+  PerRing<RingEnd*> sending_ends;
+  /// The rings that lead into a junction in some tile.
+  std::vector<Ring> junction_rings;
+  /// How many bits apart two tiles are that lie one above the other.
+  int row_bits = 0;
+  std::array<Tile, block_tiles> tiles;
+
+  Inlet& inlet(Ring ring) { return static_cast<Inlet&>(*receiving_ends[ring]); }
+  Outlet& outlet(Ring ring) { return static_cast<Outlet&>(*sending_ends[ring]); }
+};
+
+/// How many bits further on the neighbour beyond a port is.
+constexpr int bits_towards(Port port, int row_bits) {
+  const Coord step = neighbour({}, port);
+  return step.y * row_bits + step.x;
+}
+
+/// A tile's place in its block.
+struct Site {
+  Block& block;
+  unsigned bit;
+
+  Tile& tile() const { return block.tiles[bit]; }
+  Pe* pe() const { return block.pes[bit]; }
+
+  /// Sends a mark along with a wavelet that this tile pushes into a ring. The blocks of a grid lie
+  /// in one array.
+  void send_mark(Ring ring, Wavelet wavelet, Cycle now) const {
+    const int far_bit = static_cast<int>(bit) + bits_towards(direction_of(ring), block.row_bits);
+    Block& far = (&block)[far_bit >> std::countr_zero(unsigned{block_tiles})];
+    if (const RingEnd* end = far.receiving_ends[ring]) {
+      far.mailbox.post(
+          {now + end->latency, static_cast<unsigned>(far_bit) % block_tiles, ring, wavelet});
+    }
+  }
+};
+
+/// When the values of cores on tapes are computed.
+enum class Pace : std::uint8_t {
+  in_step,  ///< along with their timing, one core at a time
+  put_off,  ///< long after it, many cores at a time
+};
+
+}  // namespace wse::fast

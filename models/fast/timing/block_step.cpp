@@ -1,0 +1,73 @@
+#include "models/fast/timing/block_step.hpp"
+
+#include "models/fast/timing/stepped_router.hpp"
+#include "models/fast/timing/tracks.hpp"
+
+namespace wse::fast {
+namespace {
+
+void receive_marks(Block& block, Cycle now, Pace pace, CoreRunner& runner) {
+  for (const Mailbox::Letter& letter : block.mailbox.collect(now)) {
+    const Site site{block, letter.bit};
+    // A control wavelet can end any receive early.
+    if (is_input_queue(letter.ring) && site.pe()->segment != nullptr) {
+      runner.take_off_tape(site, now);
+    }
+    receive_mark(site, letter.ring, letter.wavelet, now, pace);
+  }
+}
+
+void launch_cores(Block& block, Cycle now) {
+  for (; !block.launches.empty() && block.launches.back().cycle == now; block.launches.pop_back()) {
+    CoreRunner::launch({block, block.launches.back().bit});
+  }
+}
+
+bool has_work_of_its_own(Block& block, Cycle now) {
+  return block.planes.due_at(now).any() || block.restless_cores.any() ||
+         !block.stepped_routers.empty();
+}
+
+}  // namespace
+
+bool step(Block& block, Cycle now, bool is_astir, Pace pace, CoreRunner& runner) {
+  launch_cores(block, now);
+  if (!is_astir && !has_work_of_its_own(block, now)) {
+    return false;
+  }
+  if (block.mailbox.has_arrivals(now)) {
+    receive_marks(block, now, pace, runner);
+  }
+
+  const Happenings happenings = step(block.planes, now);
+  bool has_moved = happenings.has_moves;
+  if (pace == Pace::in_step) {
+    pass_junctions(block);
+  }
+  if (happenings.has_moved_marks) {
+    block.planes.moved_marks.for_each([&](unsigned bit) { follow_marks({block, bit}, now, pace); });
+  }
+  for (SteppedRouter* router : block.stepped_routers) {
+    has_moved |= router->step(now);
+  }
+  // These come before the cores that leave their tapes in this cycle are added to them.
+  if (block.stepped_core_count > 0) {
+    has_moved |= runner.step_cores(block, now);
+  }
+  if (happenings.has_waits_ended) {
+    runner.count_waits(block, now);
+  }
+  runner.pass_cues(block, now, pace);
+
+  if (has_moved || happenings.has_cores_due) {
+    block.quiet_since = std::max(block.quiet_since, has_moved ? now + 1 : now);
+  }
+  return has_moved;
+}
+
+Cycle quiet_since(const Block& block, Cycle now) {
+  const bool is_between_cues = std::ranges::any_of(block.planes.calendar, &Plane::any);
+  return is_between_cues || !block.launches.empty() ? now : block.quiet_since;
+}
+
+}  // namespace wse::fast

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "models/fast/tape/library.hpp"
+#include "models/fast/tape/rehearsal.hpp"
+#include "models/fast/timing/block.hpp"
+#include "models/wafer/loader.hpp"
+#include "models/wafer/profiler.hpp"
+
+namespace wse::fast {
+
+/// One thread's means of doing what the planes leave to be done for each core.
+class CoreRunner {
+ public:
+  /// `profiler` may be null.
+  CoreRunner(Loader& loader, TapeLibrary& library, std::unique_ptr<Profiler> profiler)
+      : loader_(loader), library_(library), profiler_(std::move(profiler)) {}
+
+  /// Of the work that this runner has done.
+  const Profiler* profiler() const { return profiler_.get(); }
+
+  /// Puts a core at the start of its tape, or leaves it to be stepped. Not for use while threads
+  /// are at work.
+  void load(Site site, const TileImage& tile, const Image& image);
+  /// Before the step of its first cycle.
+  static void launch(Site site);
+
+  // After the planes' step of a cycle.
+  void count_waits(Block& block, Cycle now);
+  void pass_cues(Block& block, Cycle now, Pace pace);
+  /// Returns whether any did more than wait.
+  bool step_cores(Block& block, Cycle now);
+
+  /// Has a core stepped from this cycle on, which the planes have not been yet. Its values must be
+  /// in step.
+  void take_off_tape(Site site, Cycle now);
+
+  /// Completes a core's memory, counters and status at the end of the run. It is quickest for cores
+  /// in the order of their segments and beats.
+  void finish(Site site, Cycle end);
+
+ private:
+  void count_wait(Site site, Stall cause, Cycle until);
+  void do_duties(Site site, Cycle now, Pace pace);
+  void end_segment(Site site, Cycle now, Pace pace);
+  void halt(Site site, Cycle now);
+  void enter(Site site, Node& node);
+  void leave_part_way(Site site, Cycle now, Replay& replay);
+  void step_from(Site site, const CoreSnapshot& on_tape, RegisterSet known);
+  static void count_as_stepped(Site site);
+
+  Loader& loader_;
+  TapeLibrary& library_;
+  std::unique_ptr<Profiler> profiler_;
+  std::unique_ptr<Replay> last_replay_;
+};
+
+/// How many beats of its segment a core on a tape has passed before this cycle.
+std::int32_t beats_passed(Site site, Cycle now);
+
+}  // namespace wse::fast

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <numeric>
+
+namespace wse::fast {
+
+inline constexpr int block_tiles = 512;
+
+/// One bit for each tile of a block, so that one host instruction acts for hundreds of tiles.
+struct alignas(64) Plane {
+  static constexpr unsigned word_bits = 64;
+  static constexpr int word_count = block_tiles / word_bits;
+
+  std::array<std::uint64_t, word_count> words{};
+
+  bool test(unsigned bit) const { return (words[bit / word_bits] & mask_of(bit)) != 0; }
+  void set(unsigned bit) { words[bit / word_bits] |= mask_of(bit); }
+  void reset(unsigned bit) { words[bit / word_bits] &= ~mask_of(bit); }
+  void assign(unsigned bit, bool value) { value ? set(bit) : reset(bit); }
+  bool any() const { return std::reduce(words.begin(), words.end(), 0ULL, std::bit_or()) != 0; }
+
+  Plane operator&(const Plane& other) const { return combined(other, std::bit_and()); }
+  Plane operator|(const Plane& other) const { return combined(other, std::bit_or()); }
+
+  /// `visit` may clear the bit that it is given.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (unsigned word = 0; word < word_count; ++word) {
+      for (std::uint64_t rest = words[word]; rest != 0; rest &= rest - 1) {
+        visit(word * word_bits + std::countr_zero(rest));
+      }
+    }
+  }
+
+ private:
+  template <class Combine>
+  Plane combined(const Plane& other, Combine combine) const {
+    Plane result;
+    std::ranges::transform(words, other.words, result.words.begin(), combine);
+    return result;
+  }
+
+  static std::uint64_t mask_of(unsigned bit) { return std::uint64_t{1} << bit % word_bits; }
+};
+
+/// A count for each tile of a block, to which each step of the block may add one.
+///
+/// A carry waits beside its digit, and digit n takes in the carry below it only every 2^n steps,
+/// which is as often as there can be one. So a step changes two digits and no more.
+struct Tally {
+  static constexpr int digit_count = 16;
+  /// It must be read at least this often.
+  static constexpr std::int64_t most_steps = std::int64_t{1} << digit_count;
+
+  struct Digit {
+    Plane value;
+    Plane carry;
+  };
+  std::array<Digit, digit_count> digits;
+
+  /// The digit, beside the lowest, that changes in a step.
+  static int digit_of_step(std::uint32_t step) {
+    return 1 + std::countr_zero(step | 1U << (digit_count - 2));
+  }
+
+  /// Reads a tile's count, and starts it again from zero.
+  std::uint32_t take(unsigned bit) {
+    std::uint32_t count = 0;
+    for (int index = 0; index < digit_count; ++index) {
+      Digit& digit = digits[index];
+      count += (unsigned{digit.value.test(bit)} + 2 * unsigned{digit.carry.test(bit)}) << index;
+      digit.value.reset(bit);
+      digit.carry.reset(bit);
+    }
+    return count;
+  }
+};
+
+}  // namespace wse::fast

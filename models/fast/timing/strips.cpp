@@ -1,0 +1,120 @@
+#include "models/fast/timing/strips.hpp"
+
+#include <algorithm>
+
+#include "models/fast/timing/block_step.hpp"
+
+namespace wse::fast {
+namespace {
+
+/// About as many blocks as a host core's own cache holds.
+constexpr std::int64_t blocks_in_cache = 16;
+/// With fewer, threads would mostly wait for each other.
+constexpr std::size_t least_band_strips = 2;
+
+bool has_foreground(std::span<const Block> blocks) {
+  return std::ranges::any_of(blocks,
+                             [](const Block& block) { return block.running_foreground > 0; });
+}
+
+}  // namespace
+
+Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
+               Crew& crew)
+    : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
+      hop_(hop),
+      longest_memory_(longest_memory),
+      crew_(crew) {
+  for (Strip& strip : strips_) {
+    strip.blocks = blocks.first(std::min(strip_blocks, blocks.size()));
+    blocks = blocks.subspan(strip.blocks.size());
+  }
+}
+
+Cycle Strips::run_until(Cycle target, Pace pace, std::span<CoreRunner> runners) {
+  const int bands = std::clamp<int>(strips_.size() / least_band_strips, 1, crew_.size());
+  while (true) {
+    if (has_foreground_stopped()) {
+      target = std::min(target, ceiling_.load());
+    }
+    Cycle slowest = target;
+    for (const Strip& strip : strips_) {
+      slowest = std::min(slowest, strip.clock.load());
+    }
+    if (slowest == target) {
+      return target;
+    }
+    const std::int64_t visits = strips_.size() == 1 ? 1 : (target - slowest + hop_ - 1) / hop_;
+    const Round round{target, pace, bands, visits};
+    crew_.run(bands, [&](int band) { sweep_band(band, round, runners[band]); });
+  }
+}
+
+void Strips::promise(Cycle cycle) {
+  for (Cycle old = ceiling_; old < cycle && !ceiling_.compare_exchange_weak(old, cycle);) {
+  }
+}
+
+bool Strips::has_foreground_stopped() const {
+  return std::ranges::none_of(strips_,
+                              [](const Strip& strip) { return has_foreground(strip.blocks); });
+}
+
+/// Neighbouring bands are swept in opposite directions, so that their threads are at the border
+/// between them at the same time.
+void Strips::sweep_band(int band, const Round& round, CoreRunner& runner) {
+  const std::int64_t first = strips_.size() * band / round.bands;
+  const std::int64_t count = strips_.size() * (band + 1) / round.bands - first;
+  const std::int64_t most_depth =
+      std::max<std::int64_t>(blocks_in_cache / std::ssize(strips_.front().blocks), 2);
+
+  for (std::int64_t left = round.visits; left > 0; left -= most_depth) {
+    const std::int64_t depth = std::min(left, most_depth);
+    for (std::int64_t front = 0; front < count + depth - 1; ++front) {
+      for (std::int64_t place = std::min(front, count - 1); place >= 0 && place > front - depth;
+           --place) {
+        visit(first + (band % 2 == 0 ? place : count - 1 - place), round, runner);
+      }
+    }
+  }
+}
+
+void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
+  Strip& strip = strips_[index];
+  const std::int64_t visits = strip.visits;
+  Cycle end = round.target;
+  Cycle astir_until = strip.astir_until;
+  Cycle neighbours_astir_until{};
+  for (const std::size_t other : {index - 1, index + 1}) {
+    if (other < strips_.size()) {
+      const Strip& neighbour = strips_[other];
+      if (!crew_.wait_until([&] { return neighbour.visits >= visits; })) {
+        return;
+      }
+      end = std::min(end, neighbour.clock.load() + hop_);
+      neighbours_astir_until = std::max(neighbours_astir_until, neighbour.astir_until.load());
+    }
+  }
+
+  Cycle now = strip.clock;
+  Cycle promised{};
+  for (; now < end; now = now + 1) {
+    if (has_foreground(strip.blocks)) {
+      promised = now + 1;
+    } else if (now >= ceiling_) {
+      break;
+    }
+    const bool is_astir = now < std::max(astir_until, neighbours_astir_until);
+    for (Block& block : strip.blocks) {
+      if (step(block, now, is_astir, round.pace, runner)) {
+        astir_until = now + 1 + longest_memory_;
+      }
+    }
+  }
+  promise(promised);
+  strip.astir_until.store(astir_until, std::memory_order_release);
+  strip.clock.store(now, std::memory_order_release);
+  strip.visits.store(visits + 1, std::memory_order_release);
+}
+
+}  // namespace wse::fast

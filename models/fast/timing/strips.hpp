@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "models/fast/crew.hpp"
+#include "models/fast/timing/core_runner.hpp"
+
+namespace wse::fast {
+
+/// Takes the blocks through time, in strips that are long enough to have only the strips before
+/// and after them as neighbours.
+///
+/// Nothing crosses a link in less than a hop, so a strip may run that far ahead of its neighbours.
+/// Each thread has a band of strips and sweeps it aslant in time: a strip gets many cycles further
+/// while it is in the cache.
+class Strips {
+ public:
+  /// `longest_memory` is how many cycles of history the rings keep.
+  Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
+         Crew& crew);
+
+  /// Brings all strips to `target`, or to the end of the run if that comes first. Returns which.
+  Cycle run_until(Cycle target, Pace pace, std::span<CoreRunner> runners);
+
+  /// The run lasts at least until then, whatever the foreground does.
+  void promise(Cycle cycle);
+  bool has_foreground_stopped() const;
+
+ private:
+  struct alignas(64) Strip {
+    std::span<Block> blocks;
+    /// The first cycle that it has not simulated.
+    std::atomic<Cycle> clock{};
+    /// Until then, something that it has sent may be on its way.
+    std::atomic<Cycle> astir_until{};
+    /// It is visited in step with its neighbours, whether or not it can go on.
+    std::atomic<std::int64_t> visits = 0;
+  };
+  struct Round {
+    Cycle target{};
+    Pace pace{};
+    int bands = 1;
+    std::int64_t visits = 0;
+  };
+
+  void sweep_band(int band, const Round& round, CoreRunner& runner);
+  void visit(std::size_t index, const Round& round, CoreRunner& runner);
+
+  std::vector<Strip> strips_;
+  Cycles hop_;
+  Cycles longest_memory_;
+  Crew& crew_;
+  /// A cycle that the run is sure to reach: the furthest that a foreground core has come. Strips
+  /// without one stay below it.
+  alignas(64) std::atomic<Cycle> ceiling_{};
+};
+
+}  // namespace wse::fast

@@ -1,0 +1,200 @@
+#include "models/fast/values/backlog.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+namespace wse::fast {
+namespace {
+
+/// Less work than this many operations is not worth sharing among threads.
+constexpr std::size_t least_shared_ops = 2000;
+
+void drop_finished_segments(Pe& pe) {
+  Arrears& arrears = pe.arrears;
+  std::size_t finished = 0;
+  while (finished < arrears.timed && pe.next_op == std::ssize(arrears.segments[finished]->ops)) {
+    pe.next_op = 0;
+    ++finished;
+  }
+  arrears.segments.erase(arrears.segments.begin(), arrears.segments.begin() + finished);
+  arrears.timed -= finished;
+}
+
+/// The first operation of the PE's segment whose payload is not there yet.
+std::int32_t end_of_supply(const Pe& pe) {
+  const Segment& segment = *pe.arrears.segments.front();
+  std::int32_t end = std::ssize(segment.ops);
+  for (const Footprint::Mail& mail : segment.footprint.received) {
+    const std::vector<std::int32_t>& receipts = segment.receipts[mail.queue];
+    const std::size_t taken =
+        pe.next_op == 0 ? 0 : std::ranges::lower_bound(receipts, pe.next_op) - receipts.begin();
+    if (const std::size_t there = taken + pe.inputs[mail.queue].available();
+        there < receipts.size()) {
+      end = std::min(end, receipts[there]);
+    }
+  }
+  return end;
+}
+
+}  // namespace
+
+void Backlog::work_off() {
+  workers_.resize(crew_.size());
+  crew_.for_each(max_colors, 1, [&](int member, std::size_t color) {
+    workers_[member].junctions = junctions_[static_cast<Color>(color)];
+    run_junctions(workers_[member]);
+    workers_[member].woken.clear();
+  });
+  for (Pe& pe : pes_) {
+    wake(pe);
+  }
+  while (true) {
+    enlist_woken();
+    if (wave_.empty()) {
+      enlist_stuck();
+    }
+    if (wave_.empty()) {
+      return;
+    }
+    compute_wave();
+  }
+}
+
+void Backlog::wake(Pe& pe) {
+  if (!std::exchange(pe.arrears.is_woken, true)) {
+    woken_.push_back(&pe);
+  }
+}
+
+void Backlog::enlist_woken() {
+  for (Pe* pe : woken_) {
+    Arrears& arrears = pe->arrears;
+    arrears.is_woken = false;
+    drop_finished_segments(*pe);
+    if (arrears.owed_ops == 0) {
+      continue;
+    }
+    const Segment* segment = arrears.segments.front();
+    const std::int32_t end = std::ssize(segment->ops);
+    if (end - pe->next_op <= arrears.owed_ops && end_of_supply(*pe) == end) {
+      wave_[{segment, pe->next_op, end}].push_back(pe);
+    } else if (arrears.overdue_ops > 0 && !std::exchange(arrears.is_stuck, true)) {
+      stuck_.push_back(pe);
+    }
+  }
+  woken_.clear();
+}
+
+void Backlog::enlist_stuck() {
+  for (Pe* pe : stuck_) {
+    Arrears& arrears = pe->arrears;
+    arrears.is_stuck = false;
+    if (arrears.overdue_ops <= 0) {
+      continue;
+    }
+    const std::int32_t end =
+        std::min<std::int64_t>(end_of_supply(*pe), pe->next_op + arrears.overdue_ops);
+    if (end > pe->next_op) {
+      wave_[{arrears.segments.front(), pe->next_op, end}].push_back(pe);
+    }
+  }
+  stuck_.clear();
+}
+
+void Backlog::compute_wave() {
+  std::deque<Footprint> footprints;
+  std::vector<Gang> gangs;
+  std::size_t op_count = 0;
+  for (const auto& [part, pes] : wave_) {
+    const auto [segment, first, end] = part;
+    const auto ops = std::span(segment->ops).subspan(first, end - first);
+    const Footprint& footprint = ops.size() == segment->ops.size()
+                                     ? segment->footprint
+                                     : footprints.emplace_back(footprint_of(ops));
+    for (std::size_t index = 0; index < pes.size(); index += max_lanes) {
+      const std::size_t count = std::min<std::size_t>(max_lanes, pes.size() - index);
+      gangs.push_back({std::span(pes).subspan(index, count), segment, ops, &footprint});
+      op_count += ops.size() + max_lanes;
+    }
+    for (Pe* pe : pes) {
+      pe->next_op = end;
+      pe->arrears.owed_ops -= std::ssize(ops);
+      pe->arrears.overdue_ops -= std::ssize(ops);
+      wake(*pe);
+    }
+  }
+
+  const bool is_shared = op_count >= least_shared_ops;
+  crew_.for_each(gangs.size(), is_shared ? 1 : gangs.size(), [&](int member, std::size_t index) {
+    workers_[member].bench.compute(gangs[index], workers_[member].outbox);
+  });
+  wave_.clear();
+
+  // Colors have no stream in common.
+  crew_.for_each(max_colors, is_shared ? 1 : max_colors, [&](int member, std::size_t color) {
+    deliver(static_cast<Color>(color), workers_[member]);
+  });
+  for (Worker& worker : workers_) {
+    worker.outbox.payload_count = 0;
+    for (Pe* pe : worker.woken) {
+      wake(*pe);
+    }
+    worker.woken.clear();
+  }
+}
+
+void Backlog::deliver(Color color, Worker& worker) {
+  for (Worker& sender : workers_) {
+    for (const Outbox::Parcel& parcel : sender.outbox.parcels[color]) {
+      if (parcel.count == 0) {
+        parcel.stream->shrink();
+        continue;
+      }
+      parcel.stream->append(std::span(sender.outbox.payloads).subspan(parcel.first, parcel.count));
+      tell_listeners(*parcel.stream, worker);
+      run_junctions(worker);
+    }
+    sender.outbox.parcels[color].clear();
+  }
+}
+
+void Backlog::tell_listeners(const Stream& stream, Worker& worker) {
+  for (const Stream::Listener& listener : stream.listeners()) {
+    if (listener.junction != nullptr) {
+      worker.junctions.push_back(listener.junction);
+    } else {
+      worker.woken.push_back(listener.pe);
+    }
+  }
+}
+
+void Backlog::run_junctions(Worker& worker) {
+  while (!worker.junctions.empty()) {
+    Junction& junction = *worker.junctions.back();
+    worker.junctions.pop_back();
+    auto passage = junction.owed.begin();
+    while (passage != junction.owed.end()) {
+      Reader& input = junction.inputs[passage->route.input];
+      if (input.available() == 0) {
+        break;
+      }
+      auto payloads = input.take_piece(std::min(passage->count, input.available()));
+      // A route that runs in a circle leads back into the stream that it reads.
+      std::vector<Word> copy;
+      if (std::ranges::count(junction.outputs, input.stream) > 0) {
+        payloads = copy = {payloads.begin(), payloads.end()};
+      }
+      for (const Port port : passage->route.outputs) {
+        junction.outputs[port]->append(payloads);
+        tell_listeners(*junction.outputs[port], worker);
+      }
+      input.stream->shrink();
+      passage->count -= payloads.size();
+      passage += passage->count == 0 ? 1 : 0;
+    }
+    junction.owed.erase(junction.owed.begin(), passage);
+  }
+}
+
+}  // namespace wse::fast
