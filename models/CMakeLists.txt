@@ -60,9 +60,11 @@ wsesim_library(fast
     fast/tape/footprint.cpp
     fast/tape/library.cpp
     fast/tape/recorder.cpp
+    fast/tape/refrain.cpp
     fast/tape/transcriber.cpp
     fast/timing/block_step.cpp
     fast/timing/core_runner.cpp
+    fast/timing/cursor.cpp
     fast/timing/planes.cpp
     fast/timing/ring_port.cpp
     fast/timing/stepped_core.cpp

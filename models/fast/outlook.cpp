@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/fast/timing/core_runner.hpp"
+#include "models/fast/timing/cursor.hpp"
 
 namespace wse::fast {
 namespace {
@@ -72,6 +72,8 @@ void update_arrears(Site site, Cycle now) {
   if (pe.segment != nullptr) {
     arrears.owed_ops += pe.segment->ops_within(beats_passed(site, now));
   }
+  // It may have computed a payload that it is still waiting to send.
+  arrears.owed_ops = std::max<std::int64_t>(arrears.owed_ops, 0);
 }
 
 }  // namespace wse::fast

@@ -38,7 +38,8 @@ struct alignas(64) Pe {
   Cycle origin{};
   /// Where its values are, in that segment or the first of the arrears.
   std::int32_t next_op = 0;
-  std::int32_t profiled_beats = 0;
+  bool is_background = false;
+  std::uint8_t store_count = 0;
   /// The pages that it is known not to share.
   std::bitset<max_memory_bytes / Memory::page_bytes> own_pages;
   Memory memory;
@@ -47,11 +48,13 @@ struct alignas(64) Pe {
   std::array<Stream*, max_queues> outputs{};
   /// Up to the segment's start, and the waits for the fabric since.
   Counters counters;
+  /// Where it is likely to work next.
+  std::array<const std::byte*, 4> last_stores{};
 
   Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;
   Coord at;
-  bool is_background = false;
+  std::int32_t profiled_beats = 0;
   /// Filled in when it stops.
   CoreStatus* status = nullptr;
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "models/fast/outlook.hpp"
+#include "models/fast/timing/cursor.hpp"
 #include "models/fast/timing/tracks.hpp"
 
 namespace wse::fast {
@@ -46,8 +47,9 @@ void Scheduler::run_round(Cycle limit) {
   if (now_ >= epoch_end_) {
     begin_epoch(limit);
   }
-  now_ = strips_.run_until(std::min({limit, epoch_end_, now_ + options_.round_cycles}), pace_,
-                           runners_);
+  const Cycle end = std::min({limit, epoch_end_, now_ + options_.round_cycles});
+  // A control wavelet takes a core off its tape in the very cycle of its arrival.
+  now_ = strips_.run({end, pace_, !mesh_.control_tasks_occur()}, runners_);
 }
 
 void Scheduler::begin_epoch(Cycle limit) {
@@ -62,6 +64,7 @@ void Scheduler::begin_epoch(Cycle limit) {
   if (pace_ == Pace::put_off && epoch_end_ < round_end) {
     // What stood in the way may be a value that is owed.
     catch_up(Due::everything);
+    for_each_block(drop_refrains);
     pace_ = Pace::in_step;
     epoch_end_ = horizon(limit);
   }
@@ -69,6 +72,16 @@ void Scheduler::begin_epoch(Cycle limit) {
   const Pace next = epoch_end_ < round_end ? Pace::in_step : Pace::put_off;
   if (next != pace_ || now_ - counted_at_ >= longest_uncounted) {
     count_admissions();
+  }
+  if (next != pace_) {
+    for_each_block([](Block& block) {
+      block.sent_ahead = {};
+      for_each_core(block, [](Site site) {
+        if (site.pe()->segment != nullptr) {
+          take_up_refrain(site);
+        }
+      });
+    });
   }
   pace_ = next;
   epoch_end_ = std::max(epoch_end_, round_end);

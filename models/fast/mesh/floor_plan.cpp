@@ -24,9 +24,13 @@ void plan_routes(TilePlan& plan, const FabricSetup& fabric) {
   }
 }
 
-void plan_route_writes(TilePlan& plan, const FabricSetup& fabric, const Code& code) {
+void plan_code(TilePlan& plan, const FabricSetup& fabric, const Code& code) {
   for (const DecodedInstruction& instruction : code.instructions()) {
-    if (instruction.spec != nullptr && instruction.spec->action == Action::write_route) {
+    if (instruction.spec == nullptr) {
+      continue;
+    }
+    plan.actions.insert(instruction.spec->action);
+    if (instruction.spec->action == Action::write_route) {
       const auto color = static_cast<Color>(instruction.operands[0]);
       plan.needs_stepped_router = true;
       for (const Port port : all_ports) {
@@ -56,7 +60,7 @@ FloorPlan::FloorPlan(const Image& image, Loader& loader)
       plan_routes(entry->second, *tile.fabric);
     }
     if (is_new && tile.executable) {
-      plan_route_writes(entry->second, *tile.fabric, *loader.code_of(tile));
+      plan_code(entry->second, *tile.fabric, *loader.code_of(tile));
     }
   }
 }
@@ -79,6 +83,12 @@ Ring FloorPlan::entering_ring(Coord at, Port port, Color color) const {
   }
   const Coord from = neighbour(at, port);
   return tiles_.area().contains(from) ? leaving_ring(from, opposite(port), color) : no_ring;
+}
+
+bool FloorPlan::control_tasks_occur() const {
+  return !image_.edge_ports.empty() || std::ranges::any_of(plans_, [](const auto& entry) {
+    return entry.second.actions.contains(Action::send_control);
+  });
 }
 
 RingShape FloorPlan::shape_of(Ring ring) const {

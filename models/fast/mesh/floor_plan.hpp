@@ -12,6 +12,8 @@ struct TilePlan {
   PerPort<ColorSet> leaving;
   PerPort<ColorSet> entering;
   ColorSet routed;
+  /// Of the instructions in its code.
+  EnumSet<Action, std::uint64_t> actions;
   bool needs_stepped_router = false;
 };
 
@@ -33,6 +35,8 @@ class FloorPlan {
   Ring entering_ring(Coord at, Port port, Color color) const;
 
   RingShape shape_of(Ring ring) const;
+  /// Whether any control wavelet might start a task, and so enter an input queue.
+  bool control_tasks_occur() const;
 
  private:
   const Image& image_;

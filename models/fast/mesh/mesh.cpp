@@ -139,7 +139,11 @@ void Mesh::add_stepped_router(Coord at) {
 void Mesh::add_streams(Coord at) {
   const Site place = site(at);
   if (Pe* pe = place.pe()) {
-    streams_.from_clock(*pe);
+    for (int input = clock_input; input < input_count; ++input) {
+      if (floor_plan_[at].actions.contains(clock_half(input))) {
+        streams_.from_clock(*pe, input);
+      }
+    }
     for (int queue = 0; queue < max_queues; ++queue) {
       if (const std::optional<Color> color = image_.tiles[at].fabric->output_queue_colors[queue]) {
         pe->outputs[queue] = &streams_.from_core(at, *color);

@@ -23,6 +23,7 @@ class Mesh {
   /// So many blocks in a row reach from a tile to the one above it.
   std::size_t strip_blocks() const { return strip_blocks_; }
   Cycles longest_memory() const { return planes_.longest_memory(); }
+  bool control_tasks_occur() const { return floor_plan_.control_tasks_occur(); }
 
   std::span<Pe> pes() { return pes_; }
   const PerColor<std::vector<Junction*>>& junctions() const { return junctions_by_color_; }

@@ -70,7 +70,9 @@ void PlaneWiring::join(Block& block, RingEnd& end, Ring ring, Side side) {
   end.latency = sends ? shape.credit_latency : shape.latency;
   for (int digits = shape.capacity; digits != 0; digits /= 2) {
     const bool starts_set = sends && digits % 2 == 1;
-    end.level.emplace_back().words.fill(starts_set ? ~std::uint64_t{0} : 0);
+    Plane& digit = end.level.at(end.digit_count++);
+    digit.words.fill(starts_set ? ~std::uint64_t{0} : 0);
+    end.ready = end.ready | digit;
   }
 
   const Port way = sends ? direction_of(ring) : opposite(direction_of(ring));

@@ -23,7 +23,8 @@ StreamWiring::~StreamWiring() {
 
 Stream& StreamWiring::from_core(Coord at, Color color) {
   const Ring queue = floor_plan_.entering_ring(at, Port::ramp, color);
-  enter_router(at, Port::ramp, color, capacities_[queue]);
+  // A core may compute a payload before its wavelet has found room.
+  enter_router(at, Port::ramp, color, capacities_[queue] + 1);
   return follow_ways(color);
 }
 
@@ -33,8 +34,8 @@ Stream& StreamWiring::from_router(Coord at, Port port, Color color) {
   return follow_ways(color);
 }
 
-void StreamWiring::from_clock(Pe& pe) {
-  add_listener(pe.inputs[clock_input], &pe, nullptr, max_unread_wavelets);
+void StreamWiring::from_clock(Pe& pe, int input) {
+  add_listener(pe.inputs[input], &pe, nullptr, 0);
   follow_ways(Color{});
 }
 
@@ -46,7 +47,7 @@ Stream& StreamWiring::follow_ways(Color color) {
     const int on_the_way = before + capacities_[ring];
     if (is_input_queue(ring)) {
       Pe* pe = mesh_.site(at).pe();
-      add_listener(pe->inputs[queue_of(ring)], pe, nullptr, on_the_way + max_unread_wavelets);
+      add_listener(pe->inputs[queue_of(ring)], pe, nullptr, on_the_way + max_unread_wavelets - 1);
     } else if (ring != no_ring) {
       enter_router(neighbour(at, port), opposite(port), color, on_the_way);
     }

@@ -19,7 +19,7 @@ class StreamWiring {
   /// All tiles must have their tracks, junctions and stepped routers.
   Stream& from_core(Coord at, Color color);
   Stream& from_router(Coord at, Port port, Color color);
-  void from_clock(Pe& pe);
+  void from_clock(Pe& pe, int input);
 
  private:
   /// Payloads leave a router, and this many may be between their stream's end and here.

@@ -40,9 +40,24 @@ struct Cue {
   /// Only for a step that both receives and sends.
   Gate second_gate = no_gate;
   Duties duties;
+  /// How many cues from this one on are followed as the segment's refrain says, and have no duty
+  /// but to compute.
+  std::uint8_t run = 0;
   std::int32_t beat = 0;
   /// The operations before this one are complete when the beat is.
   std::int32_t end_op = 0;
+};
+
+/// Of `Cue::run`.
+inline constexpr int run_digits = 7;
+
+/// After a cue at one gate comes one at another, so many beats later.
+struct Succession {
+  Gate from{};
+  Gate to{};
+  std::uint8_t gap = 0;
+
+  auto operator<=>(const Succession&) const = default;
 };
 
 }  // namespace wse::fast

@@ -1,5 +1,7 @@
 #include "models/fast/tape/cue_sheet.hpp"
 
+#include "models/fast/tape/refrain.hpp"
+
 namespace wse::fast {
 namespace {
 
@@ -21,8 +23,10 @@ Operand CueSheet::receive(std::int32_t beat, int queue) {
 
 Operand CueSheet::read_clock(std::int32_t beat, Action half) {
   Cue& cue = cue_at(beat);
-  cue.duties.insert(half == Action::read_clock ? Duty::read_clock : Duty::read_clock_upper);
-  return take(cue, clock_input);
+  const bool is_lower = half == Action::read_clock;
+  cue.duties.insert(is_lower ? Duty::read_clock : Duty::read_clock_upper);
+  fall_due(cue);
+  return take(cue, is_lower ? clock_input : clock_input + 1);
 }
 
 Operand CueSheet::send(std::int32_t beat, int queue) {
@@ -47,6 +51,7 @@ void CueSheet::finish() {
   for (Cue& cue : segment_.cues) {
     cue.end_op = segment_.ops_within(cue.beat + 1);
   }
+  segment_.refrain = find_refrain(segment_.cues);
 }
 
 Cue& CueSheet::cue_at(std::int32_t beat) {

@@ -7,9 +7,13 @@
 
 namespace wse::fast {
 
-/// Readings of the clock reach a tape as wavelets do, through an input of their own.
+/// Readings of the clock's two halves reach a tape as wavelets do, through inputs of their own.
 inline constexpr int clock_input = max_queues;
-inline constexpr int input_count = max_queues + 1;
+inline constexpr int input_count = clock_input + 2;
+
+constexpr Action clock_half(int input) {
+  return input == clock_input ? Action::read_clock : Action::read_clock_upper;
+}
 
 /// The most wavelets that one segment of a tape passes through one queue.
 inline constexpr int max_mail = 512;

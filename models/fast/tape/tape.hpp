@@ -75,6 +75,7 @@ struct Segment {
   std::int32_t beats = 0;
   /// The last is at the last beat.
   std::vector<Cue> cues;
+  std::vector<Succession> refrain;
   std::vector<Op> ops;
   std::vector<Word> constants;
   /// Leaving out waits for the fabric.

@@ -44,16 +44,18 @@ struct Block {
   };
 
   Planes planes;
-  /// The next cue of each core on a tape.
+  /// The next cue of each core on a tape, or the one that ends the run that it is on.
   std::array<const Cue*, block_tiles> cues{};
   std::array<Pe*, block_tiles> pes{};
+  /// The cores that have computed the payload of their next cue already.
+  Plane sent_ahead;
 
   Plane stepped_cores;
   /// Those of them that have asked for the next cycle.
   Plane restless_cores;
   int stepped_core_count = 0;
   std::vector<SteppedRouter*> stepped_routers;
-  /// The latest first.
+  /// Cores that start on their tapes or to be stepped, the latest first.
   std::vector<Launch> launches;
   Mailbox mailbox;
 
@@ -106,6 +108,14 @@ struct Site {
 enum class Pace : std::uint8_t {
   in_step,  ///< along with their timing, one core at a time
   put_off,  ///< long after it, many cores at a time
+};
+
+/// What holds for all tiles from one look at the whole wafer to the next.
+struct Round {
+  Cycle end{};
+  Pace pace{};
+  /// Whether a core may go through beats before their cycles, as long as it needs no queue.
+  bool cores_may_hurry = false;
 };
 
 }  // namespace wse::fast

@@ -30,13 +30,14 @@ bool has_work_of_its_own(Block& block, Cycle now) {
 
 }  // namespace
 
-bool step(Block& block, Cycle now, bool is_astir, Pace pace, CoreRunner& runner) {
+bool step(Block& block, Cycle now, bool is_astir, const Round& round, CoreRunner& runner) {
+  const Pace pace = round.pace;
+  if (block.mailbox.has_arrivals(now)) {
+    receive_marks(block, now, pace, runner);
+  }
   launch_cores(block, now);
   if (!is_astir && !has_work_of_its_own(block, now)) {
     return false;
-  }
-  if (block.mailbox.has_arrivals(now)) {
-    receive_marks(block, now, pace, runner);
   }
 
   const Happenings happenings = step(block.planes, now);
@@ -50,14 +51,13 @@ bool step(Block& block, Cycle now, bool is_astir, Pace pace, CoreRunner& runner)
   for (SteppedRouter* router : block.stepped_routers) {
     has_moved |= router->step(now);
   }
-  // These come before the cores that leave their tapes in this cycle are added to them.
   if (block.stepped_core_count > 0) {
     has_moved |= runner.step_cores(block, now);
   }
   if (happenings.has_waits_ended) {
     runner.count_waits(block, now);
   }
-  runner.pass_cues(block, now, pace);
+  runner.pass_cues(block, now, round);
 
   if (has_moved || happenings.has_cores_due) {
     block.quiet_since = std::max(block.quiet_since, has_moved ? now + 1 : now);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/fast/timing/cursor.hpp"
 #include "models/fast/timing/stepped_core.hpp"
 #include "models/fast/timing/tape_profile.hpp"
 #include "models/fast/values/alone.hpp"
@@ -10,34 +11,22 @@
 namespace wse::fast {
 namespace {
 
-/// Enters a core's next cue in the planes. It passed the one before in cycle `passed`.
-void arm(Block& block, unsigned bit, const Cue& cue, Cycle passed) {
-  block.cues[bit] = &cue;
-  block.planes.due_at(passed + cue.gap).set(bit);
-  block.planes.needs[cue.gate].set(bit);
-  if (cue.second_gate != no_gate) [[unlikely]] {
-    block.planes.needs[cue.second_gate].set(bit);
+void send_mark(Site site, const Cue& cue, Cycle now) {
+  if (cue.duties.contains(Duty::send_mark)) {
+    site.send_mark(ring_of(std::min(cue.gate, cue.second_gate)), site.pe()->segment->mark, now);
   }
 }
 
-void disarm(Site site) {
-  Planes& planes = site.block.planes;
-  const Cue& cue = *site.block.cues[site.bit];
-  for (Plane* plane : {&planes.needs[cue.gate], &planes.needs[cue.second_gate], &planes.starved,
-                       &planes.blocked}) {
-    plane->reset(site.bit);
-  }
-  for (Plane& day : planes.calendar) {
-    day.reset(site.bit);
-  }
+/// Whether a core need not wait for the planes to pass this cue. It takes nothing from a queue, and
+/// the run cannot end while a foreground core works.
+bool can_hurry_to(const Pe& pe, const Cue& cue, Cycle sure_until) {
+  const bool stops_tape = cue.duties.contains(Duty::end_segment) && pe.segment->to == nullptr;
+  return pe.origin + cue.beat < sure_until && !stops_tape;
 }
 
-void read_clock(Pe& pe, Duties duties, Cycle now, Pace pace) {
-  const Action half =
-      duties.contains(Duty::read_clock) ? Action::read_clock : Action::read_clock_upper;
-  const Word reading = clock_reading(half, now);
-  Stream& readings = *pe.inputs[clock_input].stream;
-  pace == Pace::in_step ? readings.push(reading) : readings.append({&reading, 1});
+bool only_sends_data(const Cue& cue) {
+  return cue.gate < input_gate(0) && cue.second_gate == no_gate &&
+         cue.duties == Duties{Duty::compute};
 }
 
 RegisterSet known_after(const Segment& segment, std::int32_t beats) {
@@ -45,10 +34,6 @@ RegisterSet known_after(const Segment& segment, std::int32_t beats) {
 }
 
 }  // namespace
-
-std::int32_t beats_passed(Site site, Cycle now) {
-  return std::clamp<Cycles>(now - site.pe()->origin, 0, site.block.cues[site.bit]->beat);
-}
 
 void CoreRunner::load(Site site, const TileImage& tile, const Image& image) {
   Pe& pe = *site.pe();
@@ -66,30 +51,31 @@ void CoreRunner::load(Site site, const TileImage& tile, const Image& image) {
   } else {
     pe.segment = nullptr;
     pe.stepped = std::make_unique<SteppedCore>(site, loader_.core_setup(pe.at));
-    count_as_stepped(site);
+    ++site.block.stepped_core_count;
   }
 }
 
 void CoreRunner::launch(Site site) {
   if (const Pe& pe = *site.pe(); pe.segment != nullptr) {
-    arm(site.block, site.bit, pe.segment->cues.front(), pe.origin - 1);
+    const Cue& first = pe.segment->cues.front();
+    arm(site, first, pe.origin + first.beat);
   } else {
+    site.block.stepped_cores.set(site.bit);
     site.block.restless_cores.set(site.bit);
   }
 }
 
 void CoreRunner::count_waits(Block& block, Cycle now) {
   block.planes.was_fed.for_each([&](unsigned bit) {
-    count_wait({block, bit}, Stall::input_empty, now);
+    count_wait({block, bit}, awaited_cue({block, bit}).beat, Stall::input_empty, now);
   });
   block.planes.was_unblocked.for_each([&](unsigned bit) {
-    count_wait({block, bit}, Stall::output_full, now);
+    count_wait({block, bit}, awaited_cue({block, bit}).beat, Stall::output_full, now);
   });
 }
 
-void CoreRunner::count_wait(Site site, Stall cause, Cycle until) {
+void CoreRunner::count_wait(Site site, std::int32_t beat, Stall cause, Cycle until) {
   Pe& pe = *site.pe();
-  const std::int32_t beat = site.block.cues[site.bit]->beat;
   const Cycles length = until - (pe.origin + beat);
   if (profiler_) {
     profile_wait(pe, beat, cause, length, *profiler_);
@@ -98,92 +84,127 @@ void CoreRunner::count_wait(Site site, Stall cause, Cycle until) {
   pe.origin = pe.origin + length;
 }
 
-void CoreRunner::pass_cues(Block& block, Cycle now, Pace pace) {
-  const Duties skipped = pace == Pace::put_off ? Duties{Duty::compute} : Duties{};
+void CoreRunner::pass_cues(Block& block, Cycle now, const Round& round) {
+  if (round.pace == Pace::put_off) {
+    block.planes.passed_cue.for_each([&](unsigned bit) { pass_cue_put_off({block, bit}, now); });
+    return;
+  }
+  bits_.clear();
+  pes_.clear();
   block.planes.passed_cue.for_each([&](unsigned bit) {
-    if (const Cue* cue = block.cues[bit]; (cue->duties - skipped).empty()) [[likely]] {
-      arm(block, bit, cue[1], now);
-    } else {
-      do_duties({block, bit}, now, pace);
+    const Cue* cue = block.cues[bit];
+    if (!cue->duties.empty()) {
+      if (!block.sent_ahead.test(bit)) {
+        bits_.push_back(bit);
+        pes_.push_back(block.pes[bit]);
+        return;
+      }
+      block.sent_ahead.reset(bit);
     }
+    arm({block, bit}, cue[1], now + cue[1].gap);
   });
+  prefetch(pes_);
+  for (const unsigned bit : bits_) {
+    pass_cue_in_step({block, bit}, now, round);
+  }
 }
 
-[[gnu::noinline]] void CoreRunner::do_duties(Site site, Cycle now, Pace pace) {
+void CoreRunner::pass_cue_put_off(Site site, Cycle now) {
   Pe& pe = *site.pe();
   const Cue* cue = site.block.cues[site.bit];
   if (!(cue->duties & Duties{Duty::read_clock, Duty::read_clock_upper}).empty()) {
-    read_clock(pe, cue->duties, now, pace);
+    const int input = cue->duties.contains(Duty::read_clock) ? clock_input : clock_input + 1;
+    const Word reading = clock_reading(clock_half(input), now);
+    pe.inputs[input].stream->append({&reading, 1});
   }
-  if (cue->duties.contains(Duty::compute) && pace == Pace::in_step) {
-    compute_alone(pe, *pe.segment, cue->end_op);
+  send_mark(site, *cue, now);
+  if (!cue->duties.contains(Duty::end_segment)) {
+    arm_run(site, cue[1], now + cue[1].gap);
+    return;
   }
-  if (cue->duties.contains(Duty::send_mark)) {
-    site.send_mark(ring_of(std::min(cue->gate, cue->second_gate)), pe.segment->mark, now);
-  }
-  if (cue->duties.contains(Duty::end_segment)) {
-    end_segment(site, now, pace);
-  } else {
-    arm(site.block, site.bit, cue[1], now);
+  ++pe.arrears.timed;
+  if (end_segment(site)) {
+    pe.segment = pe.arrears.segments[pe.arrears.timed];
+    take_up_refrain(site);
+    arm_run(site, pe.segment->cues.front(), now + pe.segment->cues.front().gap);
   }
 }
 
-void CoreRunner::end_segment(Site site, Cycle now, Pace pace) {
+/// While it has the core at hand, it goes on as far as the next queue.
+void CoreRunner::pass_cue_in_step(Site site, Cycle now, const Round& round) {
+  Pe& pe = *site.pe();
+  const Cycle sure_until = round.cores_may_hurry && !pe.is_background
+                               ? std::min(round.end, now + most_beats_ahead)
+                               : now;
+  const Cue* cue = site.block.cues[site.bit];
+  send_mark(site, *cue, now);
+  std::int32_t end_op = 0;
+  do {
+    end_op = cue->end_op;
+    if (!(cue++)->duties.contains(Duty::end_segment)) {
+      continue;
+    }
+    compute_alone(pe, std::exchange(end_op, 0));
+    if (!end_segment(site) || !enter(site, *pe.segment->to)) {
+      return;
+    }
+    cue = pe.segment->cues.data();
+  } while (cue->gate == no_gate && can_hurry_to(pe, *cue, sure_until));
+
+  // A payload that is never sent is never seen.
+  if (only_sends_data(*cue) && can_hurry_to(pe, *cue, sure_until)) {
+    end_op = cue->end_op;
+    site.block.sent_ahead.set(site.bit);
+  }
+  compute_alone(pe, end_op);
+  arm(site, *cue, pe.origin + cue->beat);
+}
+
+/// Returns whether the tape goes on.
+bool CoreRunner::end_segment(Site site) {
   Pe& pe = *site.pe();
   const Segment& segment = *pe.segment;
   if (profiler_) {
     profile_segment(pe, segment.beats, *profiler_);
   }
   if (segment.leaves_tape_with) {
-    step_from(site, *segment.leaves_tape_with, known_after(segment, segment.beats));
-    count_as_stepped(site);
-    site.block.restless_cores.set(site.bit);
-    return;
+    hand_over(site, *segment.leaves_tape_with, known_after(segment, segment.beats));
+    step_from(site, pe.origin + segment.beats);
+    return false;
   }
   pe.counters += segment.counters;
-  pe.origin = now + 1;
-  if (pace == Pace::put_off) {
-    ++pe.arrears.timed;
-  } else {
-    pe.next_op = 0;
-  }
-
+  pe.origin = pe.origin + segment.beats;
   if (segment.halts_at) {
-    halt(site, now);
-  } else if (pace == Pace::put_off) {
-    pe.segment = pe.arrears.segments[pe.arrears.timed];
-    arm(site.block, site.bit, pe.segment->cues.front(), now);
-  } else {
-    enter(site, *segment.to);
+    *pe.status = {CoreStatus::State::halted, *segment.halts_at, pe.origin - 1};
+    pe.segment = nullptr;
+    site.block.running_foreground -= pe.is_background ? 0 : 1;
   }
+  return !segment.halts_at;
 }
 
-void CoreRunner::halt(Site site, Cycle now) {
-  Pe& pe = *site.pe();
-  *pe.status = {CoreStatus::State::halted, *pe.segment->halts_at, now};
-  pe.segment = nullptr;
-  site.block.running_foreground -= pe.is_background ? 0 : 1;
-}
-
-void CoreRunner::enter(Site site, Node& node) {
+/// Returns whether the core stays on its tape.
+bool CoreRunner::enter(Site site, Node& node) {
   Pe& pe = *site.pe();
   pe.segment = library_.segment_for(node, pe.registers, pe.memory);
+  pe.next_op = 0;
   if (pe.segment != nullptr && pe.segment->beats > 0) {
-    arm(site.block, site.bit, pe.segment->cues.front(), pe.origin - 1);
-    return;
+    return true;
   }
-  step_from(site, {node.state.control, node.state.values}, node.state.known);
-  count_as_stepped(site);
-  site.block.restless_cores.set(site.bit);
+  hand_over(site, {node.state.control, node.state.values}, node.state.known);
+  step_from(site, pe.origin);
+  return false;
 }
 
-void CoreRunner::count_as_stepped(Site site) {
-  site.block.stepped_cores.set(site.bit);
+/// For a cycle that the planes have not been stepped in.
+void CoreRunner::step_from(Site site, Cycle cycle) {
+  std::vector<Block::Launch>& launches = site.block.launches;
+  const auto place = std::ranges::upper_bound(launches, cycle, std::greater(), &Block::Launch::cycle);
+  launches.insert(place, {cycle, site.bit});
   ++site.block.stepped_core_count;
 }
 
 /// The snapshot counts from the start of the PE's segment, and only its known registers are true.
-void CoreRunner::step_from(Site site, const CoreSnapshot& on_tape, RegisterSet known) {
+void CoreRunner::hand_over(Site site, const CoreSnapshot& on_tape, RegisterSet known) {
   Pe& pe = *site.pe();
   CoreSnapshot snapshot{on_tape.control, pe.registers, pe.counters,
                         pe.origin + number(on_tape.now)};
@@ -223,8 +244,7 @@ void CoreRunner::take_off_tape(Site site, Cycle now) {
   Replay replay(*site.pe()->segment);
   leave_part_way(site, now, replay);
   disarm(site);
-  count_as_stepped(site);
-  site.block.restless_cores.set(site.bit);
+  step_from(site, now);
 }
 
 /// The core takes over at the start of the operation that is under way, or in the last cycle of a
@@ -234,19 +254,19 @@ void CoreRunner::leave_part_way(Site site, Cycle now, Replay& replay) {
   const Segment& segment = *pe.segment;
   const Planes& planes = site.block.planes;
   std::int32_t beats = beats_passed(site, now);
-  compute_alone(pe, segment, segment.ops_within(beats));
+  compute_alone(pe, segment.ops_within(beats));
   if (pe.next_op < std::ssize(segment.ops)) {
     beats = std::min(beats, segment.op_beats[pe.next_op].first);
   }
   if (planes.starved.test(site.bit) || planes.blocked.test(site.bit)) {
-    count_wait(site, planes.starved.test(site.bit) ? Stall::input_empty : Stall::output_full,
-               now - 1);
+    const Stall cause = planes.starved.test(site.bit) ? Stall::input_empty : Stall::output_full;
+    count_wait(site, next_cue(site).beat, cause, now - 1);
   }
   if (profiler_) {
     profile_segment(pe, beats, *profiler_);
   }
 
-  step_from(site, replay.after(beats), known_after(segment, beats));
+  hand_over(site, replay.after(beats), known_after(segment, beats));
   Core& core = pe.stepped->core();
   core.set_observer(profiler_.get());
   for (Cycle cycle = pe.origin + beats; cycle < now; cycle = cycle + 1) {

@@ -26,7 +26,7 @@ class CoreRunner {
 
   // After the planes' step of a cycle.
   void count_waits(Block& block, Cycle now);
-  void pass_cues(Block& block, Cycle now, Pace pace);
+  void pass_cues(Block& block, Cycle now, const Round& round);
   /// Returns whether any did more than wait.
   bool step_cores(Block& block, Cycle now);
 
@@ -39,22 +39,22 @@ class CoreRunner {
   void finish(Site site, Cycle end);
 
  private:
-  void count_wait(Site site, Stall cause, Cycle until);
-  void do_duties(Site site, Cycle now, Pace pace);
-  void end_segment(Site site, Cycle now, Pace pace);
-  void halt(Site site, Cycle now);
-  void enter(Site site, Node& node);
+  void count_wait(Site site, std::int32_t beat, Stall cause, Cycle until);
+  void pass_cue_put_off(Site site, Cycle now);
+  void pass_cue_in_step(Site site, Cycle now, const Round& round);
+  bool end_segment(Site site);
+  bool enter(Site site, Node& node);
   void leave_part_way(Site site, Cycle now, Replay& replay);
-  void step_from(Site site, const CoreSnapshot& on_tape, RegisterSet known);
-  static void count_as_stepped(Site site);
+  void hand_over(Site site, const CoreSnapshot& on_tape, RegisterSet known);
+  static void step_from(Site site, Cycle cycle);
 
   Loader& loader_;
   TapeLibrary& library_;
   std::unique_ptr<Profiler> profiler_;
   std::unique_ptr<Replay> last_replay_;
+  /// The cores that have duties in this cycle.
+  std::vector<unsigned> bits_;
+  std::vector<Pe*> pes_;
 };
-
-/// How many beats of its segment a core on a tape has passed before this cycle.
-std::int32_t beats_passed(Site site, Cycle now);
 
 }  // namespace wse::fast

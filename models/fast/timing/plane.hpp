@@ -9,7 +9,7 @@
 
 namespace wse::fast {
 
-inline constexpr int block_tiles = 512;
+inline constexpr int block_tiles = 1024;
 
 /// One bit for each tile of a block, so that one host instruction acts for hundreds of tiles.
 struct alignas(64) Plane {
@@ -18,9 +18,10 @@ struct alignas(64) Plane {
 
   std::array<std::uint64_t, word_count> words{};
 
-  bool test(unsigned bit) const { return (words[bit / word_bits] & mask_of(bit)) != 0; }
-  void set(unsigned bit) { words[bit / word_bits] |= mask_of(bit); }
-  void reset(unsigned bit) { words[bit / word_bits] &= ~mask_of(bit); }
+  // These go by bytes, so that a change seldom has to wait for the one before it.
+  bool test(unsigned bit) const { return (bytes()[bit / 8] & mask_of(bit)) != 0; }
+  void set(unsigned bit) { bytes()[bit / 8] |= mask_of(bit); }
+  void reset(unsigned bit) { bytes()[bit / 8] &= ~mask_of(bit); }
   void assign(unsigned bit, bool value) { value ? set(bit) : reset(bit); }
   bool any() const { return std::reduce(words.begin(), words.end(), 0ULL, std::bit_or()) != 0; }
 
@@ -45,7 +46,9 @@ struct alignas(64) Plane {
     return result;
   }
 
-  static std::uint64_t mask_of(unsigned bit) { return std::uint64_t{1} << bit % word_bits; }
+  static unsigned char mask_of(unsigned bit) { return 1U << bit % 8; }
+  unsigned char* bytes() { return reinterpret_cast<unsigned char*>(words.data()); }
+  const unsigned char* bytes() const { return reinterpret_cast<const unsigned char*>(words.data()); }
 };
 
 /// A count for each tile of a block, to which each step of the block may add one.

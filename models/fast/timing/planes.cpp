@@ -2,6 +2,8 @@
 
 #include "models/fast/timing/planes.hpp"
 
+#include <span>
+
 #include "models/fast/highway_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,16 +19,41 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::CappedTag<std::uint64_t, Plane::word_count> tag;
-using Bits = hn::Vec<decltype(tag)>;
+using Vector = hn::Vec<decltype(tag)>;
+constexpr std::size_t vector_words = hn::MaxLanes(tag);
+
+/// Two vectors' worth of tiles, which halves the cost of finding each plane.
+struct Bits {
+  Vector low;
+  Vector high;
+};
 
 HWY_INLINE Bits none() {
-  return hn::Zero(tag);
+  return {hn::Zero(tag), hn::Zero(tag)};
+}
+HWY_INLINE Bits load(const std::uint64_t* words) {
+  return {hn::LoadU(tag, words), hn::LoadU(tag, words + vector_words)};
+}
+HWY_INLINE Bits operator&(Bits a, Bits b) {
+  return {a.low & b.low, a.high & b.high};
+}
+HWY_INLINE Bits operator|(Bits a, Bits b) {
+  return {a.low | b.low, a.high | b.high};
+}
+HWY_INLINE Bits operator^(Bits a, Bits b) {
+  return {a.low ^ b.low, a.high ^ b.high};
+}
+HWY_INLINE Bits operator<<(Bits bits, int count) {
+  return {hn::ShiftLeftSame(bits.low, count), hn::ShiftLeftSame(bits.high, count)};
+}
+HWY_INLINE Bits operator>>(Bits bits, int count) {
+  return {hn::ShiftRightSame(bits.low, count), hn::ShiftRightSame(bits.high, count)};
 }
 HWY_INLINE Bits without(Bits bits, Bits excluded) {
-  return hn::AndNot(excluded, bits);
+  return {hn::AndNot(excluded.low, bits.low), hn::AndNot(excluded.high, bits.high)};
 }
 HWY_INLINE bool any(Bits bits) {
-  return !hn::AllTrue(tag, hn::Eq(bits, none()));
+  return !hn::AllTrue(tag, hn::Eq(bits.low | bits.high, hn::Zero(tag)));
 }
 
 /// One cycle for as many tiles of a block as the host's vectors hold.
@@ -63,8 +90,13 @@ class Slice {
   }
 
  private:
-  HWY_INLINE Bits get(const Plane& plane) const { return hn::Load(tag, &plane.words[word_]); }
-  HWY_INLINE void put(Plane& plane, Bits bits) const { hn::Store(bits, tag, &plane.words[word_]); }
+  HWY_INLINE Bits get(const Plane& plane) const { return load(&plane.words[word_]); }
+  HWY_INLINE void put(Plane& plane, Bits bits) const {
+    hn::Store(bits.low, tag, &plane.words[word_]);
+    hn::Store(bits.high, tag, &plane.words[word_ + vector_words]);
+  }
+
+  HWY_INLINE void include(Plane& plane, Bits bits) const { put(plane, get(plane) | bits); }
 
   HWY_INLINE void move(const RingEnd& end, Bits moves) {
     put(end.moves(now_), moves);
@@ -74,11 +106,9 @@ class Slice {
   /// Wavelets at a receiving end, and credits at a sending end.
   HWY_INLINE Bits arrivals_at(const RingEnd& end) const {
     const std::uint64_t* words = end.far.at(now_ - end.latency) + word_;
-    if (end.far_shift == 0) {
-      return hn::LoadU(tag, words);
-    }
-    return hn::ShiftRightSame(hn::LoadU(tag, words), end.far_shift) |
-           hn::ShiftLeftSame(hn::LoadU(tag, words + 1), Plane::word_bits - end.far_shift);
+    const int shift = end.far_shift;
+    return shift == 0 ? load(words)
+                      : load(words) >> shift | load(words + 1) << (int{Plane::word_bits} - shift);
   }
 
   /// Counts up for what arrives and down for the last cycle's move. Returns where any is left.
@@ -87,8 +117,11 @@ class Slice {
     const Bits down = get(end.moves(now_ - 1));
     stirred_ = stirred_ | up;
     Bits carry = up ^ down;
+    if (!any(carry)) {
+      return get(end.ready);
+    }
     Bits ready = none();
-    for (Plane& plane : end.level) {
+    for (Plane& plane : std::span(end.level).first(end.digit_count)) {
       const Bits digit = get(plane);
       put(plane, digit ^ carry);
       ready = ready | (digit ^ carry);
@@ -129,12 +162,12 @@ class Slice {
 
   /// A wavelet frees its slot when it has left through all its outputs.
   HWY_INLINE void release(Inlet& inlet) {
+    const Bits offered = get(inlet.offered);
     Bits is_held = none();
     for (const Feed* feed : inlet.feeds) {
       const Bits refused = without(get(feed->outlet->wanted), get(feed->outlet->granted));
       is_held = is_held | (get(feed->routed) & refused);
     }
-    const Bits offered = get(inlet.offered);
     const Bits admitted = without(offered, get(inlet.held));
     const Bits released = without(offered, is_held);
     put(inlet.admitted, admitted);
@@ -169,7 +202,7 @@ class Slice {
   HWY_INLINE void add(Tally::Digit& digit, Bits ones) const {
     const Bits value = get(digit.value);
     put(digit.value, value ^ ones);
-    put(digit.carry, get(digit.carry) | (value & ones));
+    include(digit.carry, value & ones);
   }
 
   HWY_INLINE void step_cores(Bits lacks_wavelet, Bits lacks_room, Happenings& happenings) {
@@ -183,19 +216,44 @@ class Slice {
     const Bits starved = due & lacks_wavelet;
     const Bits blocked = without(due, starved) & lacks_room;
     const Bits passing = without(due, starved | blocked);
+    const Bits unseen = planes_.successions.empty() ? none() : choose_successions(passing);
     pass(planes_.input_queues, passing);
     pass(planes_.output_queues, passing);
+    for (const SuccessionPlanes& succession : planes_.successions) {
+      include(planes_.due_at(now_ + succession.rule.gap), get(succession.taking));
+      include(planes_.needs[succession.rule.to], get(succession.taking));
+    }
     moved_ = moved_ | passing;
 
     const Bits fed = without(were_starved, starved);
     const Bits unblocked = without(were_blocked, blocked);
     put(planes_.starved, starved);
     put(planes_.blocked, blocked);
-    put(planes_.passed_cue, passing);
+    put(planes_.passed_cue, without(passing, unseen));
     put(planes_.was_fed, fed);
     put(planes_.was_unblocked, unblocked);
     happenings.has_cores_due |= any(newly_due);
     happenings.has_waits_ended |= any(fed | unblocked);
+  }
+
+  /// Counts down the runs of the cores that pass a cue, and returns those that were on one.
+  HWY_INLINE Bits choose_successions(Bits passing) const {
+    Bits is_on_run = none();
+    for (const Plane& digit : planes_.run_left) {
+      is_on_run = is_on_run | get(digit);
+    }
+    const Bits unseen = passing & is_on_run;
+    Bits borrow = unseen;
+    for (Plane& plane : planes_.run_left) {
+      const Bits digit = get(plane);
+      put(plane, digit ^ borrow);
+      borrow = without(borrow, digit);
+    }
+    for (SuccessionPlanes& succession : planes_.successions) {
+      put(succession.taking,
+          unseen & get(succession.cores) & get(planes_.needs[succession.rule.from]));
+    }
+    return unseen;
   }
 
   /// The cores whose cue needs one of these queues and cannot have it.
@@ -230,7 +288,7 @@ class Slice {
 Happenings step_planes(Planes& planes, Cycle now) {
   Happenings happenings;
   ++planes.steps;
-  for (std::size_t word = 0; word < Plane::word_count; word += hn::Lanes(tag)) {
+  for (std::size_t word = 0; word < Plane::word_count; word += 2 * vector_words) {
     Slice(planes, now, word).step(happenings);
   }
   return happenings;

@@ -52,6 +52,16 @@ struct QueueEnd : RingEnd {
   Gate gate{};
 };
 
+/// The cores that go by one succession of a refrain, and those that do in this cycle.
+struct SuccessionPlanes {
+  Plane cores;
+  Plane taking;
+  Succession rule;
+};
+
+/// A core may work out so many beats ahead of the planes.
+inline constexpr int most_beats_ahead = 64;
+
 /// All that decides the timing of a block's routers and of its cores on tapes. It has ends only for
 /// the rings that its tiles use.
 struct Planes {
@@ -65,12 +75,15 @@ struct Planes {
   std::uint32_t steps = 0;
 
   /// The cores that come to their next cue in each of the coming cycles.
-  std::array<Plane, cue_reach> calendar;
+  std::array<Plane, most_beats_ahead + cue_reach> calendar;
   /// The cores whose next cue needs a queue.
   EnumArray<Gate, Plane, number(no_gate) + 1> needs;
   /// The cores that wait for a wavelet, and those that wait only for room.
   Plane starved;
   Plane blocked;
+  /// The binary digits of how many more cues each core passes by its refrain, unseen.
+  std::array<Plane, run_digits> run_left;
+  std::vector<SuccessionPlanes> successions;
 
   // What a step leaves to be done tile by tile.
   Plane passed_cue;
@@ -81,7 +94,7 @@ struct Planes {
   /// Tiles that a wavelet or credit has reached.
   Plane stirred;
 
-  Plane& due_at(Cycle cycle) { return calendar[static_cast<std::size_t>(cycle) % cue_reach]; }
+  Plane& due_at(Cycle cycle) { return calendar[static_cast<std::size_t>(cycle) % calendar.size()]; }
 };
 
 /// Whether anything of each kind happened in a step.

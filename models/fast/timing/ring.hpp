@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "models/chip/geometry.hpp"
 #include "models/fast/tape/cue.hpp"
 #include "models/fast/timing/plane.hpp"
@@ -56,16 +54,20 @@ struct History {
 
 /// The same end of the same ring in all tiles of a block.
 struct RingEnd {
-  /// Whether a wavelet can be taken in this cycle; at a sending end, whether one can be put.
-  Plane ready;
-  /// The binary digits of how many could be, before this cycle's move.
-  std::vector<Plane> level;
+  /// Enough for the deepest queue with a router's buffer behind it.
+  static constexpr int max_digits = 10;
 
   History own;
   /// What the other end does, which reaches this one `latency` cycles later.
   History far;
   int far_shift = 0;
   int latency = 0;
+  int digit_count = 0;
+
+  /// Whether a wavelet can be taken in this cycle; at a sending end, whether one can be put.
+  Plane ready;
+  /// The binary digits of how many could be, before this cycle's move.
+  std::array<Plane, max_digits> level;
 
   /// The tiles that push or pop here in a cycle.
   Plane& moves(Cycle cycle) const { return *reinterpret_cast<Plane*>(own.at(cycle)); }
@@ -73,7 +75,7 @@ struct RingEnd {
   /// What is left once the last step's move has been made.
   int level_after(unsigned bit, Cycle last_step) const {
     int count = moves(last_step).test(bit) ? -1 : 0;
-    for (std::size_t digit = 0; digit < level.size(); ++digit) {
+    for (int digit = 0; digit < digit_count; ++digit) {
       count += level[digit].test(bit) ? 1 << digit : 0;
     }
     return count;

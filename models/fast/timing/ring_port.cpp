@@ -50,7 +50,6 @@ void RingPort::pop(Color color, Cycle now) {
   }
   site_.tile().marks.pop(way.ring);
   way.end->moves(now).set(site_.bit);
-  way.end->ready.reset(site_.bit);
 }
 
 }  // namespace wse::fast

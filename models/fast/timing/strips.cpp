@@ -8,7 +8,7 @@ namespace wse::fast {
 namespace {
 
 /// About as many blocks as a host core's own cache holds.
-constexpr std::int64_t blocks_in_cache = 16;
+constexpr std::int64_t blocks_in_cache = 8;
 /// With fewer, threads would mostly wait for each other.
 constexpr std::size_t least_band_strips = 2;
 
@@ -22,6 +22,7 @@ bool has_foreground(std::span<const Block> blocks) {
 Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
                Crew& crew)
     : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
+      bands_(std::clamp<int>(strips_.size() / least_band_strips, 1, crew.size())),
       hop_(hop),
       longest_memory_(longest_memory),
       crew_(crew) {
@@ -31,22 +32,20 @@ Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cy
   }
 }
 
-Cycle Strips::run_until(Cycle target, Pace pace, std::span<CoreRunner> runners) {
-  const int bands = std::clamp<int>(strips_.size() / least_band_strips, 1, crew_.size());
+Cycle Strips::run(Round round, std::span<CoreRunner> runners) {
   while (true) {
     if (has_foreground_stopped()) {
-      target = std::min(target, ceiling_.load());
+      round.end = std::min(round.end, ceiling_.load());
     }
-    Cycle slowest = target;
+    Cycle slowest = round.end;
     for (const Strip& strip : strips_) {
       slowest = std::min(slowest, strip.clock.load());
     }
-    if (slowest == target) {
-      return target;
+    if (slowest == round.end) {
+      return slowest;
     }
-    const std::int64_t visits = strips_.size() == 1 ? 1 : (target - slowest + hop_ - 1) / hop_;
-    const Round round{target, pace, bands, visits};
-    crew_.run(bands, [&](int band) { sweep_band(band, round, runners[band]); });
+    const std::int64_t visits = strips_.size() == 1 ? 1 : (round.end - slowest + hop_ - 1) / hop_;
+    crew_.run(bands_, [&](int band) { sweep_band(band, visits, round, runners[band]); });
   }
 }
 
@@ -62,13 +61,13 @@ bool Strips::has_foreground_stopped() const {
 
 /// Neighbouring bands are swept in opposite directions, so that their threads are at the border
 /// between them at the same time.
-void Strips::sweep_band(int band, const Round& round, CoreRunner& runner) {
-  const std::int64_t first = strips_.size() * band / round.bands;
-  const std::int64_t count = strips_.size() * (band + 1) / round.bands - first;
+void Strips::sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner) {
+  const std::int64_t first = strips_.size() * band / bands_;
+  const std::int64_t count = strips_.size() * (band + 1) / bands_ - first;
   const std::int64_t most_depth =
       std::max<std::int64_t>(blocks_in_cache / std::ssize(strips_.front().blocks), 2);
 
-  for (std::int64_t left = round.visits; left > 0; left -= most_depth) {
+  for (std::int64_t left = visits; left > 0; left -= most_depth) {
     const std::int64_t depth = std::min(left, most_depth);
     for (std::int64_t front = 0; front < count + depth - 1; ++front) {
       for (std::int64_t place = std::min(front, count - 1); place >= 0 && place > front - depth;
@@ -82,7 +81,7 @@ void Strips::sweep_band(int band, const Round& round, CoreRunner& runner) {
 void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
   Strip& strip = strips_[index];
   const std::int64_t visits = strip.visits;
-  Cycle end = round.target;
+  Cycle end = round.end;
   Cycle astir_until = strip.astir_until;
   Cycle neighbours_astir_until{};
   for (const std::size_t other : {index - 1, index + 1}) {
@@ -106,7 +105,7 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
     }
     const bool is_astir = now < std::max(astir_until, neighbours_astir_until);
     for (Block& block : strip.blocks) {
-      if (step(block, now, is_astir, round.pace, runner)) {
+      if (step(block, now, is_astir, round, runner)) {
         astir_until = now + 1 + longest_memory_;
       }
     }

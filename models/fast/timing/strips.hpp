@@ -20,8 +20,8 @@ class Strips {
   Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
          Crew& crew);
 
-  /// Brings all strips to `target`, or to the end of the run if that comes first. Returns which.
-  Cycle run_until(Cycle target, Pace pace, std::span<CoreRunner> runners);
+  /// Brings all strips to the end of the round, or of the run if that comes first. Returns which.
+  Cycle run(Round round, std::span<CoreRunner> runners);
 
   /// The run lasts at least until then, whatever the foreground does.
   void promise(Cycle cycle);
@@ -37,17 +37,12 @@ class Strips {
     /// It is visited in step with its neighbours, whether or not it can go on.
     std::atomic<std::int64_t> visits = 0;
   };
-  struct Round {
-    Cycle target{};
-    Pace pace{};
-    int bands = 1;
-    std::int64_t visits = 0;
-  };
 
-  void sweep_band(int band, const Round& round, CoreRunner& runner);
+  void sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner);
   void visit(std::size_t index, const Round& round, CoreRunner& runner);
 
   std::vector<Strip> strips_;
+  int bands_;
   Cycles hop_;
   Cycles longest_memory_;
   Crew& crew_;

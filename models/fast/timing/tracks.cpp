@@ -23,7 +23,7 @@ void count_admissions(Site site, Track& track, Pace pace) {
     site.tile().forwarded[port] += count;
   }
   if (count > 0 && pace == Pace::put_off && track.junction != nullptr && !track.front_is_control) {
-    track.junction->owed.push_back({track.color_switch.route(), count});
+    track.junction->owe(track.color_switch.route(), count);
   }
 }
 

@@ -5,25 +5,24 @@
 namespace wse::fast {
 namespace {
 
+constexpr std::size_t cache_line_bytes = 64;
+
 /// One PE's side of the spaces that operands lie in.
 class Operands {
  public:
-  Operands(Pe& pe, const Segment& segment) : pe_(pe), constants_(segment.constants.data()) {}
+  explicit Operands(Pe& pe)
+      : pe_(pe), slots_{&temporary_, pe.registers.data(), pe.segment->constants.data()} {}
 
-  [[gnu::always_inline]] Word read(const Operand& operand, int element) {
-    if (operand.space == Space::temporary) {
-      return temporary_;
-    }
-    if (operand.space == Space::registers) {
-      return pe_.registers[operand.index()];
-    }
-    if (operand.space == Space::constants) {
-      return constants_[operand.index()];
+  [[gnu::always_inline]] Word read(const Op& op, int index, int element) {
+    const Operand& operand = op.operands[index];
+    if (operand.space < Space::memory) {
+      return slots_[number(operand.space)][operand.index()];
     }
     if (operand.space == Space::memory) {
       return pe_.memory.load(operand.at + element * operand.stride, operand.bytes);
     }
-    return pe_.inputs[operand.queue()].take();
+    return operand.queue() < clock_input ? pe_.inputs[operand.queue()].take()
+                                         : read_clock(op, operand.queue());
   }
 
   [[gnu::always_inline]] void write(const Operand& operand, int element, Word value) {
@@ -33,6 +32,7 @@ class Operands {
       std::byte* place = pe_.writable(operand.at + element * operand.stride);
       operand.bytes == word_bytes ? std::memcpy(place, &value, word_bytes)
                                   : std::memcpy(place, &value, word_bytes / 2);
+      pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = place;
     } else if (operand.space == Space::sent) {
       pe_.outputs[operand.queue()]->push(value);
     } else {
@@ -41,26 +41,66 @@ class Operands {
   }
 
  private:
+  Word read_clock(const Op& op, int input) const {
+    const Segment& segment = *pe_.segment;
+    return clock_reading(clock_half(input),
+                         pe_.origin + segment.op_beats[&op - segment.ops.data()].first);
+  }
+
   Pe& pe_;
-  const Word* constants_;
   Word temporary_ = 0;
+  std::array<const Word*, number(Space::memory)> slots_;
 };
 
 }  // namespace
 
-void compute_alone(Pe& pe, const Segment& segment, std::int32_t end_op) {
+void compute_alone(Pe& pe, std::int32_t end_op) {
   static const InstructionSpec* const rows = instruction_table().data();
-  Operands operands(pe, segment);
-  for (const Op& op : std::span(segment.ops).first(end_op).subspan(pe.next_op)) {
+  if (end_op <= pe.next_op) {
+    return;
+  }
+  Operands operands(pe);
+  for (const Op& op : std::span(pe.segment->ops).first(end_op).subspan(pe.next_op)) {
     const Evaluate evaluate = rows[op.row].evaluate;
-    for (int element = 0; element < op.count; ++element) {
-      const Word a = operands.read(op.operands[1], element);
-      const Word b = operands.read(op.operands[2], element);
-      const Word c = operands.read(op.operands[3], element);
+    const auto compute = [&](int element) __attribute__((always_inline)) {
+      const Word a = operands.read(op, 1, element);
+      const Word b = operands.read(op, 2, element);
+      const Word c = operands.read(op, 3, element);
       operands.write(op.operands[0], element, evaluate(a, b, c));
+    };
+    compute(0);
+    for (int element = 1; element < op.count; ++element) {
+      compute(element);
     }
   }
   pe.next_op = end_op;
+}
+
+/// Each pass can follow the pointers that the one before has fetched.
+void prefetch(std::span<Pe* const> pes) {
+  for (const Pe* pe : pes) {
+    const auto* const end = reinterpret_cast<const std::byte*>(&pe->arrears);
+    for (const auto* line = reinterpret_cast<const std::byte*>(pe); line < end;
+         line += cache_line_bytes) {
+      __builtin_prefetch(line);
+    }
+  }
+  for (const Pe* pe : pes) {
+    for (const std::byte* place : pe->last_stores) {
+      __builtin_prefetch(place);
+    }
+    for (int queue = 0; queue < max_queues; ++queue) {
+      __builtin_prefetch(pe->inputs[queue].stream);
+    }
+    __builtin_prefetch(pe->outputs.front());
+  }
+  for (const Pe* pe : pes) {
+    for (const Reader& reader : std::span(pe->inputs).first(max_queues)) {
+      if (reader.stream != nullptr) {
+        __builtin_prefetch(reader.stream->piece(reader.position, 1).data());
+      }
+    }
+  }
 }
 
 }  // namespace wse::fast

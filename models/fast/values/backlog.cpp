@@ -37,6 +37,18 @@ std::int32_t end_of_supply(const Pe& pe) {
   return end;
 }
 
+/// Null unless all that reads the stream is a junction that owes this many payloads from it next.
+Junction* sole_junction_awaiting(const Stream& stream, std::size_t count) {
+  if (stream.listeners().size() != 1) {
+    return nullptr;
+  }
+  const auto [reader, pe, junction] = stream.listeners().front();
+  const bool awaits = junction != nullptr && reader->available() == 0 && !junction->owed.empty() &&
+                      &junction->inputs[junction->owed.front().route.input] == reader &&
+                      junction->owed.front().count >= count;
+  return awaits ? junction : nullptr;
+}
+
 }  // namespace
 
 void Backlog::work_off() {
@@ -151,11 +163,35 @@ void Backlog::deliver(Color color, Worker& worker) {
         parcel.stream->shrink();
         continue;
       }
-      parcel.stream->append(std::span(sender.outbox.payloads).subspan(parcel.first, parcel.count));
-      tell_listeners(*parcel.stream, worker);
+      pour(*parcel.stream, std::span(sender.outbox.payloads).subspan(parcel.first, parcel.count),
+           worker);
       run_junctions(worker);
     }
     sender.outbox.parcels[color].clear();
+  }
+}
+
+/// Payloads are stored only where they have to wait, or are read.
+void Backlog::pour(Stream& first, std::span<const Word> payloads, Worker& worker) {
+  worker.streams.push_back(&first);
+  while (!worker.streams.empty()) {
+    Stream& stream = *worker.streams.back();
+    worker.streams.pop_back();
+    Junction* junction = sole_junction_awaiting(stream, payloads.size());
+    if (junction == nullptr) {
+      stream.append(payloads);
+      tell_listeners(stream, worker);
+      continue;
+    }
+    Junction::Passage& passage = junction->owed.front();
+    for (const Port port : passage.route.outputs) {
+      worker.streams.push_back(junction->outputs[port]);
+    }
+    passage.count -= payloads.size();
+    if (passage.count == 0) {
+      junction->owed.erase(junction->owed.begin());
+      worker.junctions.push_back(junction);
+    }
   }
 }
 

@@ -28,6 +28,8 @@ class Backlog {
   struct alignas(64) Worker {
     Workbench bench;
     Outbox outbox;
+    /// What payloads are still to be poured into, and the junctions to be tried.
+    std::vector<Stream*> streams;
     std::vector<Junction*> junctions;
     std::vector<Pe*> woken;
   };
@@ -39,6 +41,7 @@ class Backlog {
   void enlist_stuck();
   void compute_wave();
   void deliver(Color color, Worker& worker);
+  static void pour(Stream& first, std::span<const Word> payloads, Worker& worker);
   static void tell_listeners(const Stream& stream, Worker& worker);
   static void run_junctions(Worker& worker);
 

@@ -20,6 +20,13 @@ struct Junction {
   /// While values are put off: the passages whose payloads have yet to follow, in order.
   std::vector<Passage> owed;
 
+  void owe(const Route& route, std::uint32_t count) {
+    if (owed.empty() || owed.back().route != route) {
+      owed.push_back({route});
+    }
+    owed.back().count += count;
+  }
+
   void pass_one(const Route& route) {
     const Word payload = inputs[route.input].take();
     for (const Port port : route.outputs) {

@@ -6,11 +6,6 @@
 
 namespace wse::fast {
 
-std::span<const Word> Stream::piece(std::uint32_t position, std::uint32_t count) const {
-  const std::uint32_t first = position & mask_;
-  return {slots_ + first, std::min(count, mask_ + 1 - first)};
-}
-
 void Stream::append(std::span<const Word> payloads) {
   if (listeners_.empty()) {
     return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -38,7 +39,10 @@ class Stream {
   std::uint32_t end() const { return end_; }
   Word at(std::uint32_t position) const { return slots_[position & mask_]; }
   /// As many of `count` payloads from a position on as lie side by side.
-  std::span<const Word> piece(std::uint32_t position, std::uint32_t count) const;
+  std::span<const Word> piece(std::uint32_t position, std::uint32_t count) const {
+    const std::uint32_t first = position & mask_;
+    return {slots_ + first, std::min(count, mask_ + 1 - first)};
+  }
 
   /// While values keep up with the timing, credits see to it that there is room.
   void push(Word payload) { slots_[end_++ & mask_] = payload; }
