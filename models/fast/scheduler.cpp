@@ -30,8 +30,7 @@ Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh,
       mesh_(mesh),
       crew_(options.threads),
       library_(options.tape_bytes),
-      strips_(mesh.blocks(), mesh.strip_blocks(), image.chip.hop_cycles, mesh.longest_memory(),
-              crew_),
+      strips_(mesh.blocks(), mesh.strip_blocks(), image.chip.hop_cycles, crew_),
       backlog_(mesh.pes(), mesh.junctions(), crew_) {
   runners_.reserve(crew_.size());
   while (std::ssize(runners_) < crew_.size()) {

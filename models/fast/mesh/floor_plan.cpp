@@ -42,9 +42,9 @@ void plan_code(TilePlan& plan, const FabricSetup& fabric, const Code& code) {
 }
 
 Ring queue_ring(const TileImage& tile, const std::array<std::optional<Color>, max_queues>& colors,
-                Color color, Gate (*gate_of)(int)) {
+                Color color, Gate (*gate_at)(int)) {
   const auto* const bound = std::ranges::find(colors, color);
-  return tile.executable && bound != colors.end() ? ring_of(gate_of(bound - colors.begin()))
+  return tile.executable && bound != colors.end() ? ring_of(gate_at(bound - colors.begin()))
                                                   : no_ring;
 }
 

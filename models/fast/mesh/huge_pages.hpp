@@ -6,11 +6,13 @@
 
 namespace wse::fast {
 
-/// Large blocks that the kernel is asked to back with huge pages. A window of tiles is spread over
-/// more small pages than the host's TLB holds.
+/// Large blocks that the kernel is asked to back with huge pages. A few blocks of tiles are spread
+/// over more small pages than the host's TLB holds.
 class HugePageResource : public std::pmr::memory_resource {
+ public:
   static constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
+ private:
   static std::size_t alignment_for(std::size_t bytes, std::size_t least) {
     return bytes >= huge_page_bytes ? huge_page_bytes : least;
   }

@@ -26,7 +26,7 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits)
       strip_blocks_(image.tiles.area().height > 1 ? blocks_for(row_bits_) : 1),
       blocks_(blocks_for(std::size_t{1} * row_bits_ * image.tiles.area().height), &huge_pages_),
       pes_(count_cores(image), &huge_pages_),
-      planes_(floor_plan_, blocks_, strip_blocks_),
+      planes_(floor_plan_, blocks_, strip_blocks_, arena_),
       streams_(*this, floor_plan_, arena_) {
   for (Block& block : blocks_) {
     block.row_bits = row_bits_;
@@ -109,13 +109,13 @@ void Mesh::add_track(Coord at, Track& track) {
       continue;
     }
     planes_.inlet(block, input).is_at_junction.assign(bit, track.junction != nullptr);
-    if (track.junction != nullptr && std::ranges::count(block.junction_rings, input) == 0) {
-      block.junction_rings.push_back(input);
+    if (track.junction != nullptr) {
+      block.junction_rings.insert(input);
     }
     for (const Port port : route.outputs) {
       track.outputs[port] = floor_plan_.leaving_ring(at, port, track.color);
       planes_.feed(block, input, track.outputs[port]);
-      block.outlet(track.outputs[port]).has_multicast |= route.outputs.size() > 1;
+      block.planes.outlet(track.outputs[port]).has_multicast |= route.outputs.size() > 1;
     }
   }
   connect({block, bit}, track);

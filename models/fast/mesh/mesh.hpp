@@ -22,7 +22,6 @@ class Mesh {
   std::span<const Block> blocks() const { return blocks_; }
   /// So many blocks in a row reach from a tile to the one above it.
   std::size_t strip_blocks() const { return strip_blocks_; }
-  Cycles longest_memory() const { return planes_.longest_memory(); }
   bool control_tasks_occur() const { return floor_plan_.control_tasks_occur(); }
 
   std::span<Pe> pes() { return pes_; }
@@ -43,7 +42,7 @@ class Mesh {
   std::size_t strip_blocks_;
 
   HugePageResource huge_pages_;
-  std::pmr::monotonic_buffer_resource arena_{&huge_pages_};
+  std::pmr::monotonic_buffer_resource arena_{HugePageResource::huge_page_bytes, &huge_pages_};
   std::pmr::vector<Block> blocks_;
   std::pmr::vector<Pe> pes_;
   std::pmr::deque<Junction> junctions_{&arena_};

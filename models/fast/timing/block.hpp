@@ -65,17 +65,11 @@ struct Block {
   Cycle quiet_since{};
   bool has_started_control_task = false;
 
-  /// The planes' ends by ring; null where no tile has a use for one.
-  PerRing<RingEnd*> receiving_ends;
-  PerRing<RingEnd*> sending_ends;
   /// The rings that lead into a junction in some tile.
-  std::vector<Ring> junction_rings;
+  RingSet junction_rings;
   /// How many bits apart two tiles are that lie one above the other.
   int row_bits = 0;
   std::array<Tile, block_tiles> tiles;
-
-  Inlet& inlet(Ring ring) { return static_cast<Inlet&>(*receiving_ends[ring]); }
-  Outlet& outlet(Ring ring) { return static_cast<Outlet&>(*sending_ends[ring]); }
 };
 
 /// How many bits further on the neighbour beyond a port is.
@@ -84,20 +78,26 @@ constexpr int bits_towards(Port port, int row_bits) {
   return step.y * row_bits + step.x;
 }
 
+/// How many blocks further on a bit lies, or back if it is negative.
+constexpr int block_of(int bit) {
+  return bit >> std::countr_zero(unsigned{block_tiles});
+}
+
 /// A tile's place in its block.
 struct Site {
   Block& block;
   unsigned bit;
 
   Tile& tile() const { return block.tiles[bit]; }
+  Planes& planes() const { return block.planes; }
   Pe* pe() const { return block.pes[bit]; }
 
   /// Sends a mark along with a wavelet that this tile pushes into a ring. The blocks of a grid lie
   /// in one array.
   void send_mark(Ring ring, Wavelet wavelet, Cycle now) const {
     const int far_bit = static_cast<int>(bit) + bits_towards(direction_of(ring), block.row_bits);
-    Block& far = (&block)[far_bit >> std::countr_zero(unsigned{block_tiles})];
-    if (const RingEnd* end = far.receiving_ends[ring]) {
+    Block& far = (&block)[block_of(far_bit)];
+    if (const RingEnd* end = far.planes.receiving_ends[ring]) {
       far.mailbox.post(
           {now + end->latency, static_cast<unsigned>(far_bit) % block_tiles, ring, wavelet});
     }

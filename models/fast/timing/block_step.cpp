@@ -23,27 +23,19 @@ void launch_cores(Block& block, Cycle now) {
   }
 }
 
-bool has_work_of_its_own(Block& block, Cycle now) {
-  return block.planes.due_at(now).any() || block.restless_cores.any() ||
-         !block.stepped_routers.empty();
-}
-
 }  // namespace
 
-bool step(Block& block, Cycle now, bool is_astir, const Round& round, CoreRunner& runner) {
+void step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   const Pace pace = round.pace;
   if (block.mailbox.has_arrivals(now)) {
     receive_marks(block, now, pace, runner);
   }
   launch_cores(block, now);
-  if (!is_astir && !has_work_of_its_own(block, now)) {
-    return false;
-  }
 
   const Happenings happenings = step(block.planes, now);
   bool has_moved = happenings.has_moves;
   if (pace == Pace::in_step) {
-    pass_junctions(block);
+    pass_junctions(block, happenings.admitting);
   }
   if (happenings.has_moved_marks) {
     block.planes.moved_marks.for_each([&](unsigned bit) { follow_marks({block, bit}, now, pace); });
@@ -57,12 +49,13 @@ bool step(Block& block, Cycle now, bool is_astir, const Round& round, CoreRunner
   if (happenings.has_waits_ended) {
     runner.count_waits(block, now);
   }
-  runner.pass_cues(block, now, round);
+  if (happenings.has_passed_cues) {
+    runner.pass_cues(block, now, round);
+  }
 
   if (has_moved || happenings.has_cores_due) {
     block.quiet_since = std::max(block.quiet_since, has_moved ? now + 1 : now);
   }
-  return has_moved;
 }
 
 Cycle quiet_since(const Block& block, Cycle now) {

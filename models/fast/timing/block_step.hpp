@@ -5,9 +5,7 @@
 namespace wse::fast {
 
 /// Simulates one cycle of a block: first the planes, then what they leave to be done tile by tile.
-/// `is_astir` says whether any wavelet or credit may be on its way to or within the block.
-/// Returns whether it has set one off.
-bool step(Block& block, Cycle now, bool is_astir, const Round& round, CoreRunner& runner);
+void step(Block& block, Cycle now, const Round& round, CoreRunner& runner);
 
 /// The cycle after the last in which anything in the block did more than wait, up to `now`.
 Cycle quiet_since(const Block& block, Cycle now);

@@ -29,8 +29,8 @@ void take_up_refrain(Site site) {
   if (refrain.empty()) {
     return;
   }
-  std::vector<SuccessionPlanes>& all = site.block.planes.successions;
-  std::erase_if(all, [&](SuccessionPlanes& each) {
+  std::vector<SuccessionPlane>& all = site.block.planes.successions;
+  std::erase_if(all, [&](SuccessionPlane& each) {
     const bool is_left = each.cores.test(site.bit) && std::ranges::count(refrain, each.rule) == 0;
     if (is_left) {
       each.cores.reset(site.bit);
@@ -38,7 +38,7 @@ void take_up_refrain(Site site) {
     return is_left && !each.cores.any();
   });
   for (const Succession rule : refrain) {
-    auto found = std::ranges::find(all, rule, &SuccessionPlanes::rule);
+    auto found = std::ranges::find(all, rule, &SuccessionPlane::rule);
     if (found == all.end()) {
       found = all.insert(found, {.rule = rule});
     }

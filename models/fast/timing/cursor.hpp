@@ -13,8 +13,10 @@ inline void arm(Site site, const Cue& cue, Cycle due) {
   site.block.cues[site.bit] = &cue;
   planes.due_at(due).set(site.bit);
   planes.needs[gate].set(site.bit);
+  planes.needed.insert(ring_of(gate));
   if (second_gate != no_gate) [[unlikely]] {
     planes.needs[second_gate].set(site.bit);
+    planes.needed.insert(ring_of(second_gate));
   }
 }
 

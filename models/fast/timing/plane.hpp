@@ -51,7 +51,7 @@ struct alignas(64) Plane {
   const unsigned char* bytes() const { return reinterpret_cast<const unsigned char*>(words.data()); }
 };
 
-/// A count for each tile of a block, to which each step of the block may add one.
+/// A count for each tile of a block, to which each step may add one.
 ///
 /// A carry waits beside its digit, and digit n takes in the carry below it only every 2^n steps,
 /// which is as often as there can be one. So a step changes two digits and no more.
@@ -65,6 +65,7 @@ struct Tally {
     Plane carry;
   };
   std::array<Digit, digit_count> digits;
+  std::uint32_t steps = 0;
 
   /// The digit, beside the lowest, that changes in a step.
   static int digit_of_step(std::uint32_t step) {

@@ -3,6 +3,7 @@
 #include "models/fast/timing/planes.hpp"
 
 #include <span>
+#include <utility>
 
 #include "models/fast/highway_targets.hpp"
 
@@ -21,277 +22,348 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<std::uint64_t, Plane::word_count> tag;
 using Vector = hn::Vec<decltype(tag)>;
 constexpr std::size_t vector_words = hn::MaxLanes(tag);
+constexpr std::size_t vector_count = Plane::word_count / vector_words;
 
-/// Two vectors' worth of tiles, which halves the cost of finding each plane.
+// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): only a loop that is unrolled stays in registers.
+#define FOR_EACH_VECTOR(index) \
+  _Pragma("GCC unroll 16") for (std::size_t index = 0; (index) < vector_count; ++(index))
+
+/// A plane in the host's registers.
 struct Bits {
-  Vector low;
-  Vector high;
+  std::array<Vector, vector_count> vectors;
+
+  HWY_INLINE Bits() { FOR_EACH_VECTOR(index) vectors[index] = hn::Zero(tag); }
+  HWY_INLINE explicit Bits(const std::uint64_t* words) {
+    FOR_EACH_VECTOR(index) vectors[index] = hn::LoadU(tag, words + index * vector_words);
+  }
+  // NOLINTNEXTLINE(google-explicit-constructor): it has the same value.
+  HWY_INLINE Bits(const Plane& plane) : Bits(plane.words.data()) {}
 };
 
-HWY_INLINE Bits none() {
-  return {hn::Zero(tag), hn::Zero(tag)};
-}
-HWY_INLINE Bits load(const std::uint64_t* words) {
-  return {hn::LoadU(tag, words), hn::LoadU(tag, words + vector_words)};
+HWY_INLINE void put(Plane& plane, Bits bits) {
+  FOR_EACH_VECTOR(index) hn::Store(bits.vectors[index], tag, &plane.words[index * vector_words]);
 }
 HWY_INLINE Bits operator&(Bits a, Bits b) {
-  return {a.low & b.low, a.high & b.high};
+  FOR_EACH_VECTOR(index) a.vectors[index] &= b.vectors[index];
+  return a;
 }
 HWY_INLINE Bits operator|(Bits a, Bits b) {
-  return {a.low | b.low, a.high | b.high};
+  FOR_EACH_VECTOR(index) a.vectors[index] |= b.vectors[index];
+  return a;
 }
 HWY_INLINE Bits operator^(Bits a, Bits b) {
-  return {a.low ^ b.low, a.high ^ b.high};
-}
-HWY_INLINE Bits operator<<(Bits bits, int count) {
-  return {hn::ShiftLeftSame(bits.low, count), hn::ShiftLeftSame(bits.high, count)};
-}
-HWY_INLINE Bits operator>>(Bits bits, int count) {
-  return {hn::ShiftRightSame(bits.low, count), hn::ShiftRightSame(bits.high, count)};
+  FOR_EACH_VECTOR(index) a.vectors[index] ^= b.vectors[index];
+  return a;
 }
 HWY_INLINE Bits without(Bits bits, Bits excluded) {
-  return {hn::AndNot(excluded.low, bits.low), hn::AndNot(excluded.high, bits.high)};
+  FOR_EACH_VECTOR(index) {
+    bits.vectors[index] = hn::AndNot(excluded.vectors[index], bits.vectors[index]);
+  }
+  return bits;
 }
 HWY_INLINE bool any(Bits bits) {
-  return !hn::AllTrue(tag, hn::Eq(bits.low | bits.high, hn::Zero(tag)));
+  Vector all = hn::Zero(tag);
+  FOR_EACH_VECTOR(index) all |= bits.vectors[index];
+  return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
+}
+/// The plane that starts some bits into a word.
+HWY_INLINE Bits shifted(const std::uint64_t* words, int shift) {
+  Bits bits(words);
+  if (shift != 0) {
+    const Bits next(words + 1);
+    FOR_EACH_VECTOR(index) {
+      bits.vectors[index] = hn::ShiftRightSame(bits.vectors[index], shift) |
+                            hn::ShiftLeftSame(next.vectors[index], Plane::word_bits - shift);
+    }
+  }
+  return bits;
+}
+HWY_INLINE void include(Plane& plane, Bits bits) {
+  put(plane, plane | bits);
 }
 
-/// One cycle for as many tiles of a block as the host's vectors hold.
-class Slice {
+/// One cycle of a block. It looks only at the rings in which something can have changed.
+class Step {
  public:
-  HWY_INLINE Slice(Planes& planes, Cycle now, std::size_t first_word)
-      : planes_(planes), now_(now), word_(first_word) {}
+  HWY_INLINE Step(Planes& planes, Cycle now) : planes_(planes), now_(now) {}
 
-  /// Every end takes in its arrivals before any moves, which lets a ramp's history be short.
-  HWY_INLINE void step(Happenings& happenings) {
-    const Bits lacks_wavelet = lacking(planes_.input_queues);
-    const Bits lacks_room = lacking(planes_.output_queues);
-    for (const auto& inlet : planes_.inlets) {
-      put(inlet->offered, update_level(*inlet) & get(inlet->selected));
-    }
-    for (const auto& outlet : planes_.outlets) {
-      bid(*outlet);
-    }
-    for (const std::vector<Outlet*>& link : planes_.shared_links) {
-      take_turns(link);
-    }
-    for (const auto& inlet : planes_.inlets) {
-      release(*inlet);
-    }
-    for (const auto& outlet : planes_.outlets) {
-      forward(*outlet);
-    }
-    step_cores(lacks_wavelet, lacks_room, happenings);
-
+  HWY_INLINE Happenings run() {
+    const Moves arrivals = watch();
+    const Moves last = planes_.log.at(now_ - 1);
+    const RingSet receiving = arrivals.pushed | last.popped;
+    update_levels(planes_.receiving_ends, receiving);
+    update_levels(planes_.sending_ends, arrivals.popped | last.pushed);
     put(planes_.stirred, stirred_);
-    put(planes_.moved_marks, moved_marks_);
-    happenings.has_moves |= any(moved_);
-    happenings.has_moved_marks |= any(moved_marks_);
+    forget_oldest_moves();
+
+    RingSet inlets = (receiving - input_queue_rings) | std::exchange(planes_.restless, {});
+    for (const Ring ring : arrivals.popped - output_queue_rings) {
+      inlets |= planes_.outlet(ring).feeders & planes_.holding;
+    }
+    step_routers(inlets);
+
+    const RingSet queues =
+        (arrivals.pushed & input_queue_rings) | (arrivals.popped & output_queue_rings);
+    happenings_.has_cores_due = any(planes_.due_at(now_));
+    if (happenings_.has_cores_due || !(queues & planes_.needed).empty()) {
+      step_cores();
+    }
+
+    planes_.log.at(now_) = moves_;
+    happenings_.has_moves |= !(moves_.pushed | moves_.popped).empty();
+    return happenings_;
   }
 
  private:
-  HWY_INLINE Bits get(const Plane& plane) const { return load(&plane.words[word_]); }
-  HWY_INLINE void put(Plane& plane, Bits bits) const {
-    hn::Store(bits.low, tag, &plane.words[word_]);
-    hn::Store(bits.high, tag, &plane.words[word_ + vector_words]);
-  }
-
-  HWY_INLINE void include(Plane& plane, Bits bits) const { put(plane, get(plane) | bits); }
-
-  HWY_INLINE void move(const RingEnd& end, Bits moves) {
-    put(end.moves(now_), moves);
-    moved_ = moved_ | moves;
-  }
-
-  /// Wavelets at a receiving end, and credits at a sending end.
-  HWY_INLINE Bits arrivals_at(const RingEnd& end) const {
-    const std::uint64_t* words = end.far.at(now_ - end.latency) + word_;
-    const int shift = end.far_shift;
-    return shift == 0 ? load(words)
-                      : load(words) >> shift | load(words + 1) << (int{Plane::word_bits} - shift);
-  }
-
-  /// Counts up for what arrives and down for the last cycle's move. Returns where any is left.
-  HWY_INLINE Bits update_level(RingEnd& end) {
-    const Bits up = arrivals_at(end);
-    const Bits down = get(end.moves(now_ - 1));
-    stirred_ = stirred_ | up;
-    Bits carry = up ^ down;
-    if (!any(carry)) {
-      return get(end.ready);
+  HWY_INLINE Moves watch() const {
+    Moves arrivals;
+    for (const Watch& watch : planes_.watches) {
+      const Moves& moves = watch.log.at(now_ - watch.latency);
+      arrivals.pushed |= moves.pushed & watch.moves.pushed;
+      arrivals.popped |= moves.popped & watch.moves.popped;
     }
-    Bits ready = none();
-    for (Plane& plane : std::span(end.level).first(end.digit_count)) {
-      const Bits digit = get(plane);
-      put(plane, digit ^ carry);
-      ready = ready | (digit ^ carry);
-      carry = carry & (digit ^ down);
-    }
-    put(end.ready, ready);
-    return ready;
+    return arrivals;
   }
 
-  HWY_INLINE void bid(Outlet& outlet) {
-    Bits wanted = none();
-    for (const Feed* feed : outlet.feeds) {
-      wanted = wanted | (get(feed->inlet->offered) & get(feed->routed));
+  /// Counts up for what arrives, wavelet or credit, and down for the last cycle's move.
+  HWY_INLINE void update_levels(const PerRing<RingEnd*>& ends, RingSet rings) {
+    for (const Ring ring : rings) {
+      RingEnd& end = *ends[ring];
+      const Bits up = shifted(end.far.at(now_ - end.latency), end.far_shift);
+      const Bits down = end.moves(now_ - 1);
+      stirred_ = stirred_ | up;
+      Bits carry = up ^ down;
+      Bits ready;
+      for (Plane& plane : std::span(end.level).first(end.digit_count)) {
+        const Bits digit = plane;
+        put(plane, digit ^ carry);
+        ready = ready | (digit ^ carry);
+        carry = carry & (digit ^ down);
+      }
+      put(end.ready, ready);
     }
-    wanted = without(wanted, get(outlet.served));
-    put(outlet.wanted, wanted);
-    put(outlet.granted, wanted & update_level(outlet));
+  }
+
+  /// Makes room in the histories for this cycle.
+  HWY_INLINE void forget_oldest_moves() const {
+    const Moves oldest = planes_.log.at(now_);
+    for (const Ring ring : oldest.pushed) {
+      put(planes_.sending_ends[ring]->moves(now_), {});
+    }
+    for (const Ring ring : oldest.popped) {
+      put(planes_.receiving_ends[ring]->moves(now_), {});
+    }
+  }
+
+  HWY_INLINE void step_routers(RingSet inlets) {
+    RingSet offering;
+    for (const Ring ring : inlets) {
+      if (bid(planes_.inlet(ring))) {
+        offering.insert(ring);
+      }
+    }
+    if (offering.empty()) {
+      return;
+    }
+    for (const RingSet link : planes_.shared_links) {
+      if (!(link & moves_.pushed).empty()) {
+        take_turns(link);
+      }
+    }
+    for (const Ring ring : offering) {
+      release(planes_.inlet(ring));
+    }
+    put(planes_.moved_marks, moved_marks_);
+    happenings_.has_moved_marks = any(moved_marks_);
+  }
+
+  /// Enters as moves all that the inlet's wavelets have room for. Returns whether it has any.
+  HWY_INLINE bool bid(const Inlet& inlet) {
+    const Bits offered = Bits(inlet.ready) & inlet.selected;
+    if (!any(offered)) {
+      return false;
+    }
+    for (const Feed& feed : inlet.feeds) {
+      const Outlet& outlet = *feed.outlet;
+      const Bits bids = without(offered & feed.routed & outlet.ready, outlet.served);
+      if (any(bids)) {
+        include(outlet.moves(now_), bids);
+        moves_.pushed.insert(outlet.ring);
+      }
+    }
+    return true;
   }
 
   /// A link goes to the first bidder after its last color, or else to the first of all.
-  HWY_INLINE void take_turns(const std::vector<Outlet*>& link) const {
-    Bits has_early_bid = none();
-    Bits has_bid = none();
-    for (const Outlet* outlet : link) {
-      has_early_bid = has_early_bid | (get(outlet->granted) & get(outlet->comes_first));
-      has_bid = has_bid | get(outlet->granted);
+  HWY_INLINE void take_turns(RingSet link) const {
+    Bits has_early_bid;
+    Bits has_bid;
+    for (const Ring ring : link & moves_.pushed) {
+      const Outlet& outlet = planes_.outlet(ring);
+      const Bits bids = outlet.moves(now_);
+      has_early_bid = has_early_bid | (bids & outlet.comes_first);
+      has_bid = has_bid | bids;
     }
-    Bits is_taken = none();
-    for (Outlet* outlet : link) {
-      const Bits comes_first = get(outlet->comes_first);
-      const Bits must_yield = is_taken | without(has_early_bid, comes_first);
-      const Bits granted = without(get(outlet->granted), must_yield);
-      put(outlet->granted, granted);
-      put(outlet->comes_first, is_taken | without(comes_first, has_bid));
-      is_taken = is_taken | granted;
+    Bits is_taken;
+    for (const Ring ring : link) {
+      Outlet& outlet = planes_.outlet(ring);
+      const Bits comes_first = outlet.comes_first;
+      put(outlet.comes_first, is_taken | without(comes_first, has_bid));
+      if (!moves_.pushed.contains(ring)) {
+        continue;
+      }
+      const Bits bids = outlet.moves(now_);
+      const Bits losers = bids & (is_taken | without(has_early_bid, comes_first));
+      if (any(losers)) {
+        put(outlet.moves(now_), bids ^ losers);
+        planes_.restless |= outlet.feeders;
+      }
+      is_taken = is_taken | (bids ^ losers);
     }
   }
 
   /// A wavelet frees its slot when it has left through all its outputs.
   HWY_INLINE void release(Inlet& inlet) {
-    const Bits offered = get(inlet.offered);
-    Bits is_held = none();
-    for (const Feed* feed : inlet.feeds) {
-      const Bits refused = without(get(feed->outlet->wanted), get(feed->outlet->granted));
-      is_held = is_held | (get(feed->routed) & refused);
+    const Bits offered = Bits(inlet.ready) & inlet.selected;
+    Bits held;
+    Bits granted;
+    for (const Feed& feed : inlet.feeds) {
+      const Bits routed = offered & feed.routed;
+      const Bits moves = feed.outlet->moves(now_);
+      held = held | without(routed, moves | feed.outlet->served);
+      granted = granted | (routed & moves);
     }
-    const Bits admitted = without(offered, get(inlet.held));
-    const Bits released = without(offered, is_held);
-    put(inlet.admitted, admitted);
-    put(inlet.held, is_held);
-    move(inlet, released);
-    count(inlet.admissions, admitted);
-    moved_marks_ = moved_marks_ | (released & get(inlet.has_marks));
+    for (const Feed& feed : inlet.feeds) {
+      if (Outlet& outlet = *feed.outlet; outlet.has_multicast) {
+        const Bits routed = offered & feed.routed;
+        const Bits served = outlet.served;
+        put(outlet.served,
+            without(served, routed) | (routed & held & (served | outlet.moves(now_))));
+      }
+    }
+
+    const Bits admitted = without(offered, inlet.held);
+    if (any(admitted)) {
+      put(inlet.admitted, admitted);
+      count(inlet.admissions, admitted);
+      happenings_.admitting.insert(inlet.ring);
+    }
+    put(inlet.held, held);
+    any(held) ? planes_.holding.insert(inlet.ring) : planes_.holding.erase(inlet.ring);
+
+    const Bits released = offered ^ held;
+    if (any(released)) {
+      put(inlet.moves(now_), released);
+      moves_.popped.insert(inlet.ring);
+    }
+    moved_marks_ = moved_marks_ | ((released | granted) & inlet.has_marks);
   }
 
-  HWY_INLINE void forward(Outlet& outlet) {
-    const Bits granted = get(outlet.granted);
-    move(outlet, granted);
-    if (!outlet.has_multicast) {
-      return;
-    }
-    Bits is_held = none();
-    for (const Feed* feed : outlet.feeds) {
-      const Bits holds = get(feed->inlet->held) & get(feed->routed);
-      is_held = is_held | holds;
-      moved_marks_ = moved_marks_ | (granted & holds & get(feed->inlet->has_marks));
-    }
-    put(outlet.served, (get(outlet.served) | granted) & is_held);
-  }
-
-  HWY_INLINE void count(Tally& tally, Bits ones) const {
+  static HWY_INLINE void count(Tally& tally, Bits ones) {
     add(tally.digits[0], ones);
-    Plane& carry = tally.digits[upper_digit_ - 1].carry;
-    add(tally.digits[upper_digit_], get(carry));
-    put(carry, none());
+    const int upper = Tally::digit_of_step(++tally.steps);
+    Plane& carry = tally.digits[upper - 1].carry;
+    add(tally.digits[upper], carry);
+    put(carry, {});
   }
 
-  HWY_INLINE void add(Tally::Digit& digit, Bits ones) const {
-    const Bits value = get(digit.value);
+  static HWY_INLINE void add(Tally::Digit& digit, Bits ones) {
+    const Bits value = digit.value;
     put(digit.value, value ^ ones);
     include(digit.carry, value & ones);
   }
 
-  HWY_INLINE void step_cores(Bits lacks_wavelet, Bits lacks_room, Happenings& happenings) {
-    Plane& calendar_day = planes_.due_at(now_);
-    const Bits newly_due = get(calendar_day);
-    put(calendar_day, none());
-    const Bits were_starved = get(planes_.starved);
-    const Bits were_blocked = get(planes_.blocked);
-    const Bits due = newly_due | were_starved | were_blocked;
+  HWY_INLINE void step_cores() {
+    const Bits were_starved = planes_.starved;
+    const Bits were_blocked = planes_.blocked;
+    const Bits due = were_starved | were_blocked | planes_.due_at(now_);
+    put(planes_.due_at(now_), {});
 
-    const Bits starved = due & lacks_wavelet;
-    const Bits blocked = without(due, starved) & lacks_room;
+    const Bits starved = due & lacking(planes_.receiving_ends, input_queue_rings);
+    const Bits blocked = without(due, starved) & lacking(planes_.sending_ends, output_queue_rings);
     const Bits passing = without(due, starved | blocked);
-    const Bits unseen = planes_.successions.empty() ? none() : choose_successions(passing);
-    pass(planes_.input_queues, passing);
-    pass(planes_.output_queues, passing);
-    for (const SuccessionPlanes& succession : planes_.successions) {
-      include(planes_.due_at(now_ + succession.rule.gap), get(succession.taking));
-      include(planes_.needs[succession.rule.to], get(succession.taking));
-    }
-    moved_ = moved_ | passing;
+    moves_.popped |= pass(planes_.receiving_ends, input_queue_rings, passing);
+    moves_.pushed |= pass(planes_.sending_ends, output_queue_rings, passing);
+    const Bits seen = planes_.successions.empty() ? passing : follow_successions(passing);
 
     const Bits fed = without(were_starved, starved);
     const Bits unblocked = without(were_blocked, blocked);
     put(planes_.starved, starved);
     put(planes_.blocked, blocked);
-    put(planes_.passed_cue, without(passing, unseen));
+    put(planes_.passed_cue, seen);
     put(planes_.was_fed, fed);
     put(planes_.was_unblocked, unblocked);
-    happenings.has_cores_due |= any(newly_due);
-    happenings.has_waits_ended |= any(fed | unblocked);
-  }
-
-  /// Counts down the runs of the cores that pass a cue, and returns those that were on one.
-  HWY_INLINE Bits choose_successions(Bits passing) const {
-    Bits is_on_run = none();
-    for (const Plane& digit : planes_.run_left) {
-      is_on_run = is_on_run | get(digit);
-    }
-    const Bits unseen = passing & is_on_run;
-    Bits borrow = unseen;
-    for (Plane& plane : planes_.run_left) {
-      const Bits digit = get(plane);
-      put(plane, digit ^ borrow);
-      borrow = without(borrow, digit);
-    }
-    for (SuccessionPlanes& succession : planes_.successions) {
-      put(succession.taking,
-          unseen & get(succession.cores) & get(planes_.needs[succession.rule.from]));
-    }
-    return unseen;
+    happenings_.has_moves = any(passing);
+    happenings_.has_passed_cues = any(seen);
+    happenings_.has_waits_ended = any(fed | unblocked);
   }
 
   /// The cores whose cue needs one of these queues and cannot have it.
-  HWY_INLINE Bits lacking(const std::vector<std::unique_ptr<QueueEnd>>& queues) {
-    Bits lacks = none();
-    for (const auto& queue : queues) {
-      lacks = lacks | without(get(planes_.needs[queue->gate]), update_level(*queue));
+  HWY_INLINE Bits lacking(const PerRing<RingEnd*>& ends, RingSet queues) const {
+    Bits lacks;
+    for (const Ring ring : queues & planes_.needed) {
+      lacks = lacks | without(planes_.needs[gate_of(ring)], ends[ring]->ready);
     }
     return lacks;
   }
 
-  HWY_INLINE void pass(const std::vector<std::unique_ptr<QueueEnd>>& queues, Bits passing) {
-    for (const auto& queue : queues) {
-      Plane& needs = planes_.needs[queue->gate];
-      const Bits needing = get(needs);
-      put(needs, without(needing, passing));
-      move(*queue, needing & passing);
+  /// Returns the queues that were used.
+  HWY_INLINE RingSet pass(const PerRing<RingEnd*>& ends, RingSet queues, Bits passing) const {
+    RingSet used;
+    for (const Ring ring : queues & planes_.needed) {
+      Plane& needs = planes_.needs[gate_of(ring)];
+      const Bits moves = passing & needs;
+      if (any(moves)) {
+        put(needs, moves ^ needs);
+        put(ends[ring]->moves(now_), moves);
+        used.insert(ring);
+      } else if (!any(needs)) {
+        planes_.needed.erase(ring);
+      }
     }
+    return used;
+  }
+
+  /// Arms the next cue of the passing cores that are on a run, and returns the others.
+  HWY_INLINE Bits follow_successions(Bits passing) const {
+    Bits is_on_run;
+    for (const Plane& digit : planes_.run_left) {
+      is_on_run = is_on_run | digit;
+    }
+    const Bits unseen = passing & is_on_run;
+    if (!any(unseen)) {
+      return passing;
+    }
+    Bits borrow = unseen;
+    for (Plane& plane : planes_.run_left) {
+      const Bits digit = plane;
+      put(plane, digit ^ borrow);
+      borrow = without(borrow, digit);
+    }
+    const RingSet used = (moves_.popped & input_queue_rings) | (moves_.pushed & output_queue_rings);
+    for (const auto& [cores, rule] : planes_.successions) {
+      if (used.contains(ring_of(rule.from))) {
+        const Bits taking = unseen & cores & planes_.queue(rule.from).moves(now_);
+        include(planes_.due_at(now_ + rule.gap), taking);
+        include(planes_.needs[rule.to], taking);
+        planes_.needed.insert(ring_of(rule.to));
+      }
+    }
+    return passing ^ unseen;
   }
 
   Planes& planes_;
   const Cycle now_;
-  const std::size_t word_;
-  const int upper_digit_ = Tally::digit_of_step(planes_.steps);
-  Bits moved_ = none();
-  Bits stirred_ = none();
-  Bits moved_marks_ = none();
+  Moves moves_;
+  Happenings happenings_;
+  Bits stirred_;
+  Bits moved_marks_;
 };
 
 }  // namespace
 
 Happenings step_planes(Planes& planes, Cycle now) {
-  Happenings happenings;
-  ++planes.steps;
-  for (std::size_t word = 0; word < Plane::word_count; word += 2 * vector_words) {
-    Slice(planes, now, word).step(happenings);
-  }
-  return happenings;
+  return Step(planes, now).run();
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE

@@ -1,78 +1,73 @@
 #pragma once
 
-#include <memory>
+#include <memory_resource>
 #include <vector>
 
-#include "models/fast/timing/ring.hpp"
+#include "models/fast/timing/ring_end.hpp"
 
 namespace wse::fast {
 
-struct Inlet;
-struct Outlet;
-
-/// A way through the routers of a block.
-struct Feed {
-  /// The tiles in which the inlet's oldest wavelet, present or to come, must go to the outlet.
-  Plane routed;
-  Inlet* inlet = nullptr;
-  Outlet* outlet = nullptr;
-};
-
-/// Where routers take wavelets from a ring.
-struct Inlet : RingEnd {
-  /// The tiles whose switch stands at this input.
-  Plane selected;
-  Plane has_marks;
-  Plane is_at_junction;
-
-  /// Where a router works on a wavelet, where it has begun to in this cycle, and where it has not
-  /// finished by the cycle's end.
-  Plane offered;
-  Plane admitted;
-  Plane held;
-  std::vector<Feed*> feeds;
-  Tally admissions;
-};
-
 /// Where routers put wavelets into a ring.
 struct Outlet : RingEnd {
-  /// Where a wavelet wants to leave here, and where one does.
-  Plane wanted;
-  Plane granted;
+  /// The rings of the inlets that lead here.
+  RingSet feeders;
+  bool has_multicast = false;
   /// Where the wavelet that is held has left here already. Only a multicast can have.
   Plane served;
   /// On a shared link: where this color's number is above that of the last to be granted.
   Plane comes_first;
-  bool has_multicast = false;
-  std::vector<Feed*> feeds;
 };
 
-/// Where cores on tapes use one of their queues.
-struct QueueEnd : RingEnd {
-  Gate gate{};
+/// A way through the routers of a block.
+struct Feed {
+  Outlet* outlet = nullptr;
+  /// The tiles in which the inlet's oldest wavelet, present or to come, must go to the outlet.
+  Plane routed;
 };
 
-/// The cores that go by one succession of a refrain, and those that do in this cycle.
-struct SuccessionPlanes {
+/// Where routers take wavelets from a ring.
+struct Inlet : RingEnd {
+  explicit Inlet(std::pmr::memory_resource* arena) : feeds(arena) {}
+
+  std::pmr::vector<Feed> feeds;
+  /// The tiles whose switch stands at this input.
+  Plane selected;
+  Plane has_marks;
+  /// Where a router has begun to work on a wavelet in the last cycle in which any did.
+  Plane admitted;
+  /// Where it has not finished with one.
+  Plane held;
+  Tally admissions;
+  Plane is_at_junction;
+};
+
+/// The cores that go by one succession of a refrain.
+struct SuccessionPlane {
   Plane cores;
-  Plane taking;
   Succession rule;
 };
 
 /// A core may work out so many beats ahead of the planes.
 inline constexpr int most_beats_ahead = 64;
 
-/// All that decides the timing of a block's routers and of its cores on tapes. It has ends only for
-/// the rings that its tiles use.
+/// All that decides the timing of a block's routers and of its cores on tapes.
 struct Planes {
-  std::vector<std::unique_ptr<Inlet>> inlets;
-  std::vector<std::unique_ptr<Outlet>> outlets;
-  std::vector<std::unique_ptr<Feed>> feeds;
-  /// The outlets of each link that has several, in the order of their colors.
-  std::vector<std::vector<Outlet*>> shared_links;
-  std::vector<std::unique_ptr<QueueEnd>> input_queues;
-  std::vector<std::unique_ptr<QueueEnd>> output_queues;
-  std::uint32_t steps = 0;
+  MoveLog log;
+  std::vector<Watch> watches;
+  /// The rings of each link that has several.
+  std::vector<RingSet> shared_links;
+  std::vector<SuccessionPlane> successions;
+  /// The inlets that may hold a wavelet, and those that may be able to move one even if nothing
+  /// arrives.
+  RingSet holding;
+  RingSet restless;
+  /// The queues that a cue may need.
+  RingSet needed;
+
+  /// Null where no tile has a use for one. Those that do not belong to a core's queue are inlets and
+  /// outlets.
+  PerRing<RingEnd*> receiving_ends;
+  PerRing<RingEnd*> sending_ends;
 
   /// The cores that come to their next cue in each of the coming cycles.
   std::array<Plane, most_beats_ahead + cue_reach> calendar;
@@ -83,7 +78,6 @@ struct Planes {
   Plane blocked;
   /// The binary digits of how many more cues each core passes by its refrain, unseen.
   std::array<Plane, run_digits> run_left;
-  std::vector<SuccessionPlanes> successions;
 
   // What a step leaves to be done tile by tile.
   Plane passed_cue;
@@ -94,12 +88,21 @@ struct Planes {
   /// Tiles that a wavelet or credit has reached.
   Plane stirred;
 
+  Inlet& inlet(Ring ring) const { return static_cast<Inlet&>(*receiving_ends[ring]); }
+  Outlet& outlet(Ring ring) const { return static_cast<Outlet&>(*sending_ends[ring]); }
+  RingEnd& queue(Gate gate) const {
+    const Ring ring = ring_of(gate);
+    return *(is_input_queue(ring) ? receiving_ends : sending_ends)[ring];
+  }
   Plane& due_at(Cycle cycle) { return calendar[static_cast<std::size_t>(cycle) % calendar.size()]; }
 };
 
-/// Whether anything of each kind happened in a step.
+/// Whether anything of each kind happened in a step. Its planes are stale if not.
 struct Happenings {
+  /// The inlets at which routers have begun on wavelets.
+  RingSet admitting;
   bool has_cores_due = false;
+  bool has_passed_cues = false;
   bool has_moves = false;
   bool has_waits_ended = false;
   bool has_moved_marks = false;

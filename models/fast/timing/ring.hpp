@@ -1,8 +1,11 @@
 #pragma once
 
+#include <bit>
+#include <cstdint>
+#include <iterator>
+
 #include "models/chip/geometry.hpp"
 #include "models/fast/tape/cue.hpp"
-#include "models/fast/timing/plane.hpp"
 
 namespace wse::fast {
 
@@ -14,13 +17,16 @@ enum class Ring : std::uint8_t {};
 constexpr Ring ring_of(Gate gate) {
   return static_cast<Ring>(gate);
 }
+constexpr Gate gate_of(Ring ring) {
+  return static_cast<Gate>(ring);
+}
 /// It never has a wavelet or room. It stands for an output that leads nowhere, or a missing input.
 inline constexpr Ring no_ring = ring_of(no_gate);
 
 constexpr Ring link_ring(Port port, int rank) {
-  return static_cast<Ring>(number(no_ring) + 1 + number(port) * max_colors + rank);
+  return static_cast<Ring>(number(no_ring) + 1 + rank * compass_ports.size() + number(port));
 }
-inline constexpr std::size_t ring_count = number(link_ring(Port::ramp, 0));
+inline constexpr std::size_t ring_count = number(link_ring(Port{}, max_colors));
 
 constexpr bool is_output_queue(Ring ring) {
   return ring < ring_of(input_gate(0));
@@ -34,52 +40,75 @@ constexpr int queue_of(Ring ring) {
 /// The way from the tile that fills a ring to the tile that empties it.
 constexpr Port direction_of(Ring ring) {
   return ring <= no_ring ? Port::ramp
-                         : static_cast<Port>((number(ring) - number(no_ring) - 1) / max_colors);
+                         : compass_ports[(number(ring) - number(no_ring) - 1) % compass_ports.size()];
 }
 
 template <class Value>
 using PerRing = EnumArray<Ring, Value, ring_count>;
 
-/// The pushes into a ring, or the pops from it, in the last few cycles. The planes of one cycle lie
-/// side by side for the whole grid, so a neighbour's bits are these, shifted.
-struct History {
-  std::uint64_t* first = nullptr;
-  std::size_t cycle_words = 0;
-  std::size_t cycle_mask = 0;
+class RingSet {
+ public:
+  constexpr RingSet() = default;
+  /// All before this one, which is not a link's.
+  static constexpr RingSet below(Ring end) { return {only(end).low_ - 1, 0, 0}; }
 
-  std::uint64_t* at(Cycle cycle) const {
-    return first + (number(cycle) & cycle_mask) * cycle_words;
+  constexpr bool empty() const { return (low_ | middle_ | high_) == 0; }
+  constexpr bool contains(Ring ring) const { return !(*this & only(ring)).empty(); }
+  constexpr void insert(Ring ring) { *this |= only(ring); }
+  constexpr void erase(Ring ring) { *this = *this - only(ring); }
+
+  constexpr RingSet operator|(RingSet other) const {
+    return {low_ | other.low_, middle_ | other.middle_, high_ | other.high_};
   }
-};
+  constexpr RingSet operator&(RingSet other) const {
+    return {low_ & other.low_, middle_ & other.middle_, high_ & other.high_};
+  }
+  constexpr RingSet operator-(RingSet other) const {
+    return {low_ & ~other.low_, middle_ & ~other.middle_, high_ & ~other.high_};
+  }
+  constexpr RingSet& operator|=(RingSet other) { return *this = *this | other; }
 
-/// The same end of the same ring in all tiles of a block.
-struct RingEnd {
-  /// Enough for the deepest queue with a router's buffer behind it.
-  static constexpr int max_digits = 10;
-
-  History own;
-  /// What the other end does, which reaches this one `latency` cycles later.
-  History far;
-  int far_shift = 0;
-  int latency = 0;
-  int digit_count = 0;
-
-  /// Whether a wavelet can be taken in this cycle; at a sending end, whether one can be put.
-  Plane ready;
-  /// The binary digits of how many could be, before this cycle's move.
-  std::array<Plane, max_digits> level;
-
-  /// The tiles that push or pop here in a cycle.
-  Plane& moves(Cycle cycle) const { return *reinterpret_cast<Plane*>(own.at(cycle)); }
-
-  /// What is left once the last step's move has been made.
-  int level_after(unsigned bit, Cycle last_step) const {
-    int count = moves(last_step).test(bit) ? -1 : 0;
-    for (int digit = 0; digit < digit_count; ++digit) {
-      count += level[digit].test(bit) ? 1 << digit : 0;
+  // It is its own iterator.
+  constexpr RingSet begin() const { return *this; }
+  static constexpr std::default_sentinel_t end() { return {}; }
+  constexpr bool operator==(std::default_sentinel_t /*end*/) const { return empty(); }
+  constexpr Ring operator*() const {
+    if (low_ != 0) [[likely]] {
+      return static_cast<Ring>(std::countr_zero(low_));
     }
-    return count;
+    return static_cast<Ring>(middle_ != 0 ? word_bits + std::countr_zero(middle_)
+                                          : 2 * word_bits + std::countr_zero(high_));
   }
+  constexpr void operator++() {
+    if (low_ != 0) [[likely]] {
+      low_ &= low_ - 1;
+    } else {
+      erase(**this);
+    }
+  }
+
+ private:
+  static constexpr int word_bits = 64;
+  static_assert(ring_count <= std::size_t{3} * word_bits);
+
+  constexpr RingSet(std::uint64_t low, std::uint64_t middle, std::uint64_t high)
+      : low_(low), middle_(middle), high_(high) {}
+
+  static constexpr RingSet only(Ring ring) {
+    const std::uint64_t bit = std::uint64_t{1} << number(ring) % word_bits;
+    if (number(ring) < word_bits) [[likely]] {
+      return {bit, 0, 0};
+    }
+    return number(ring) < 2 * word_bits ? RingSet(0, bit, 0) : RingSet(0, 0, bit);
+  }
+
+  // Not an array, so that they stay in the host's registers. Few programs get beyond the first.
+  std::uint64_t low_ = 0;
+  std::uint64_t middle_ = 0;
+  std::uint64_t high_ = 0;
 };
+
+inline constexpr RingSet output_queue_rings = RingSet::below(ring_of(input_gate(0)));
+inline constexpr RingSet input_queue_rings = RingSet::below(no_ring) - output_queue_rings;
 
 }  // namespace wse::fast

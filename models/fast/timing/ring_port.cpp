@@ -3,11 +3,11 @@
 namespace wse::fast {
 
 void RingPort::attach_input(Color color, Ring ring, Reader& reader) {
-  attach(color, {.end = site_.block.receiving_ends[ring], .ring = ring, .reader = &reader});
+  attach(color, {.end = site_.planes().receiving_ends[ring], .ring = ring, .reader = &reader});
 }
 
 void RingPort::attach_output(Color color, Ring ring, Stream& stream) {
-  attach(color, {.end = site_.block.sending_ends[ring], .ring = ring, .stream = &stream});
+  attach(color, {.end = site_.planes().sending_ends[ring], .ring = ring, .stream = &stream});
 }
 
 void RingPort::attach(Color color, const Way& way) {
@@ -24,6 +24,7 @@ Cycle RingPort::ready_at(Color color) const {
 void RingPort::push(Color color, Wavelet wavelet, Cycle now) {
   const Way& way = way_of(color);
   way.end->moves(now).set(site_.bit);
+  site_.planes().log.at(now).pushed.insert(way.ring);
   if (needs_mark(wavelet)) {
     site_.send_mark(way.ring, wavelet, now);
   }
@@ -50,6 +51,7 @@ void RingPort::pop(Color color, Cycle now) {
   }
   site_.tile().marks.pop(way.ring);
   way.end->moves(now).set(site_.bit);
+  site_.planes().log.at(now).popped.insert(way.ring);
 }
 
 }  // namespace wse::fast

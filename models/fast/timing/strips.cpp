@@ -19,12 +19,10 @@ bool has_foreground(std::span<const Block> blocks) {
 
 }  // namespace
 
-Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
-               Crew& crew)
+Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew)
     : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
       bands_(std::clamp<int>(strips_.size() / least_band_strips, 1, crew.size())),
       hop_(hop),
-      longest_memory_(longest_memory),
       crew_(crew) {
   for (Strip& strip : strips_) {
     strip.blocks = blocks.first(std::min(strip_blocks, blocks.size()));
@@ -82,8 +80,6 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
   Strip& strip = strips_[index];
   const std::int64_t visits = strip.visits;
   Cycle end = round.end;
-  Cycle astir_until = strip.astir_until;
-  Cycle neighbours_astir_until{};
   for (const std::size_t other : {index - 1, index + 1}) {
     if (other < strips_.size()) {
       const Strip& neighbour = strips_[other];
@@ -91,7 +87,6 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
         return;
       }
       end = std::min(end, neighbour.clock.load() + hop_);
-      neighbours_astir_until = std::max(neighbours_astir_until, neighbour.astir_until.load());
     }
   }
 
@@ -103,15 +98,11 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
     } else if (now >= ceiling_) {
       break;
     }
-    const bool is_astir = now < std::max(astir_until, neighbours_astir_until);
     for (Block& block : strip.blocks) {
-      if (step(block, now, is_astir, round, runner)) {
-        astir_until = now + 1 + longest_memory_;
-      }
+      step(block, now, round, runner);
     }
   }
   promise(promised);
-  strip.astir_until.store(astir_until, std::memory_order_release);
   strip.clock.store(now, std::memory_order_release);
   strip.visits.store(visits + 1, std::memory_order_release);
 }

@@ -16,9 +16,7 @@ namespace wse::fast {
 /// while it is in the cache.
 class Strips {
  public:
-  /// `longest_memory` is how many cycles of history the rings keep.
-  Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Cycles longest_memory,
-         Crew& crew);
+  Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew);
 
   /// Brings all strips to the end of the round, or of the run if that comes first. Returns which.
   Cycle run(Round round, std::span<CoreRunner> runners);
@@ -32,8 +30,6 @@ class Strips {
     std::span<Block> blocks;
     /// The first cycle that it has not simulated.
     std::atomic<Cycle> clock{};
-    /// Until then, something that it has sent may be on its way.
-    std::atomic<Cycle> astir_until{};
     /// It is visited in step with its neighbours, whether or not it can go on.
     std::atomic<std::int64_t> visits = 0;
   };
@@ -44,7 +40,6 @@ class Strips {
   std::vector<Strip> strips_;
   int bands_;
   Cycles hop_;
-  Cycles longest_memory_;
   Crew& crew_;
   /// A cycle that the run is sure to reach: the furthest that a foreground core has come. Strips
   /// without one stay below it.

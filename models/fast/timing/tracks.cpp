@@ -6,10 +6,10 @@ namespace wse::fast {
 namespace {
 
 void disconnect(Site site, const Track& track) {
-  Inlet& inlet = site.block.inlet(track.input());
+  Inlet& inlet = site.planes().inlet(track.input());
   inlet.selected.reset(site.bit);
-  for (Feed* feed : inlet.feeds) {
-    feed->routed.reset(site.bit);
+  for (Feed& feed : inlet.feeds) {
+    feed.routed.reset(site.bit);
   }
 }
 
@@ -18,7 +18,7 @@ void count_admissions(Site site, Track& track, Pace pace) {
   if (track.input() == no_ring) {
     return;
   }
-  const std::uint32_t count = site.block.inlet(track.input()).admissions.take(site.bit);
+  const std::uint32_t count = site.planes().inlet(track.input()).admissions.take(site.bit);
   for (const Port port : track.front_outputs) {
     site.tile().forwarded[port] += count;
   }
@@ -40,13 +40,13 @@ void follow_marks(Site site, Track& track, Cycle now, Pace pace) {
   const std::optional<Wavelet> front = marks.front(ring);
   if (front && front->is_control) {
     for (const Port port : track.front_outputs) {
-      if (site.block.outlet(track.outputs[port]).granted.test(site.bit)) {
+      if (site.planes().outlet(track.outputs[port]).moves(now).test(site.bit)) {
         site.send_mark(track.outputs[port], track.color_switch.outgoing(*front), now);
       }
     }
   }
 
-  Inlet& inlet = site.block.inlet(ring);
+  Inlet& inlet = site.planes().inlet(ring);
   if (!inlet.moves(now).test(site.bit)) {
     return;
   }
@@ -65,9 +65,9 @@ void follow_marks(Site site, Track& track, Cycle now, Pace pace) {
 /// The outputs that the wavelet which a track holds has yet to get through.
 PortSet unserved_outputs(Site site, const Track& track) {
   PortSet unserved;
-  if (track.input() != no_ring && site.block.inlet(track.input()).held.test(site.bit)) {
+  if (track.input() != no_ring && site.planes().inlet(track.input()).held.test(site.bit)) {
     for (const Port port : track.front_outputs) {
-      if (!site.block.outlet(track.outputs[port]).served.test(site.bit)) {
+      if (!site.planes().outlet(track.outputs[port]).served.test(site.bit)) {
         unserved.insert(port);
       }
     }
@@ -85,21 +85,22 @@ void connect(Site site, Track& track) {
   track.front_outputs = track.color_switch.admit(front);
   track.front_is_control = front.is_control;
 
-  Inlet& inlet = site.block.inlet(track.input());
+  Inlet& inlet = site.planes().inlet(track.input());
   inlet.selected.set(site.bit);
+  site.planes().restless.insert(inlet.ring);
   for (const Port port : track.front_outputs) {
-    const Outlet* outlet = &site.block.outlet(track.outputs[port]);
-    (*std::ranges::find(inlet.feeds, outlet, &Feed::outlet))->routed.set(site.bit);
+    const Outlet* outlet = &site.planes().outlet(track.outputs[port]);
+    std::ranges::find(inlet.feeds, outlet, &Feed::outlet)->routed.set(site.bit);
   }
 }
 
 void receive_mark(Site site, Ring ring, Wavelet wavelet, Cycle now, Pace pace) {
-  const int ahead = site.block.receiving_ends[ring]->level_after(site.bit, now - 1);
+  const int ahead = site.planes().receiving_ends[ring]->level_after(site.bit, now - 1);
   site.tile().marks.add(ring, ahead, wavelet);
   if (is_input_queue(ring)) {
     return;
   }
-  site.block.inlet(ring).has_marks.set(site.bit);
+  site.planes().inlet(ring).has_marks.set(site.bit);
   if (Track* track = ahead == 0 ? track_at(site, ring) : nullptr) {
     count_admissions(site, *track, pace);
     disconnect(site, *track);
@@ -109,15 +110,15 @@ void receive_mark(Site site, Ring ring, Wavelet wavelet, Cycle now, Pace pace) {
 
 void follow_marks(Site site, Cycle now, Pace pace) {
   for (Track& track : site.tile().tracks) {
-    if (track.input() != no_ring && site.block.inlet(track.input()).has_marks.test(site.bit)) {
+    if (track.input() != no_ring && site.planes().inlet(track.input()).has_marks.test(site.bit)) {
       follow_marks(site, track, now, pace);
     }
   }
 }
 
-void pass_junctions(Block& block) {
-  for (const Ring ring : block.junction_rings) {
-    const Inlet& inlet = block.inlet(ring);
+void pass_junctions(Block& block, RingSet admitting) {
+  for (const Ring ring : admitting & block.junction_rings) {
+    const Inlet& inlet = block.planes.inlet(ring);
     (inlet.admitted & inlet.is_at_junction).for_each([&](unsigned bit) {
       if (const Track& track = *track_at({block, bit}, ring); !track.front_is_control) {
         track.junction->pass_one(track.color_switch.route());

@@ -15,7 +15,7 @@ void receive_mark(Site site, Ring ring, Wavelet wavelet, Cycle now, Pace pace);
 /// After it, for a tile in which a marked ring has moved.
 void follow_marks(Site site, Cycle now, Pace pace);
 /// After it and before the marks, while values are in step.
-void pass_junctions(Block& block);
+void pass_junctions(Block& block, RingSet admitting);
 
 /// Empties the tallies into the tiles' counts, and into the junctions' debts if values are put off.
 void count_admissions(Block& block, Pace pace);
