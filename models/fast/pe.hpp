@@ -45,11 +45,13 @@ struct alignas(64) Pe {
   Memory memory;
   Registers registers{};
   std::array<Reader, input_count> inputs{};
-  std::array<Stream*, max_queues> outputs{};
-  /// Up to the segment's start, and the waits for the fabric since.
-  Counters counters;
   /// Where it is likely to work next.
   std::array<const std::byte*, 4> last_stores{};
+  /// Up to the segment's start, and the waits for the fabric since.
+  Counters counters;
+  /// The last that it has taught the planes.
+  const Refrain* refrain = nullptr;
+  std::array<Stream*, max_queues> outputs{};
 
   Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;

@@ -63,7 +63,7 @@ void Scheduler::begin_epoch(Cycle limit) {
   if (pace_ == Pace::put_off && epoch_end_ < round_end) {
     // What stood in the way may be a value that is owed.
     catch_up(Due::everything);
-    for_each_block(drop_refrains);
+    for_each_block(end_runs);
     pace_ = Pace::in_step;
     epoch_end_ = horizon(limit);
   }
@@ -73,14 +73,7 @@ void Scheduler::begin_epoch(Cycle limit) {
     count_admissions();
   }
   if (next != pace_) {
-    for_each_block([](Block& block) {
-      block.sent_ahead = {};
-      for_each_core(block, [](Site site) {
-        if (site.pe()->segment != nullptr) {
-          take_up_refrain(site);
-        }
-      });
-    });
+    for_each_block([](Block& block) { block.sent_ahead = {}; });
   }
   pace_ = next;
   epoch_end_ = std::max(epoch_end_, round_end);

@@ -42,6 +42,8 @@ class Memory {
 
   std::size_t page_count() const { return pages_.size(); }
   const Page& page(std::size_t index) const { return *pages_[index]; }
+  /// Only for a host to prefetch.
+  const void* page_table() const { return pages_.data(); }
   bool is_shared(std::size_t index) const { return pages_[index].use_count() > 1; }
 
   /// The page, made private first if it is shared.

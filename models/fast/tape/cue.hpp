@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "models/chip/types.hpp"
 
@@ -43,6 +44,8 @@ struct Cue {
   /// How many cues from this one on are followed as the segment's refrain says, and have no duty
   /// but to compute.
   std::uint8_t run = 0;
+  /// The same while values are in step, when those after this one may not even have to compute.
+  std::uint8_t run_in_step = 0;
   std::int32_t beat = 0;
   /// The operations before this one are complete when the beat is.
   std::int32_t end_op = 0;
@@ -59,5 +62,8 @@ struct Succession {
 
   auto operator<=>(const Succession&) const = default;
 };
+
+/// At most one succession from each gate.
+using Refrain = std::vector<Succession>;
 
 }  // namespace wse::fast

@@ -1,7 +1,5 @@
 #include "models/fast/tape/cue_sheet.hpp"
 
-#include "models/fast/tape/refrain.hpp"
-
 namespace wse::fast {
 namespace {
 
@@ -51,7 +49,6 @@ void CueSheet::finish() {
   for (Cue& cue : segment_.cues) {
     cue.end_op = segment_.ops_within(cue.beat + 1);
   }
-  segment_.refrain = find_refrain(segment_.cues);
 }
 
 Cue& CueSheet::cue_at(std::int32_t beat) {

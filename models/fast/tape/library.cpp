@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "models/fast/tape/recorder.hpp"
+#include "models/fast/tape/refrain.hpp"
 
 namespace wse::fast {
 namespace {
@@ -69,6 +70,9 @@ Segment* TapeLibrary::add(Node& node, const Registers& registers, const Memory& 
   Recording recording = record(node, registers, memory);
   Segment& segment = *segments_.emplace_back(std::move(recording.segment));
   segment.to = recording.end ? &node_for(*recording.end) : nullptr;
+  if (Refrain refrain = find_refrain(segment.cues); !refrain.empty()) {
+    segment.refrain = &*refrains_.insert(std::move(refrain)).first;
+  }
   bytes_ += approximate_bytes(segment);
   link(segment);
   return &segment;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -61,6 +62,7 @@ class TapeLibrary {
   std::map<std::tuple<const Code*, QueueSet, QueueSet>, TapeProgram> programs_;
   std::unordered_multimap<std::size_t, std::unique_ptr<Node>> nodes_;
   std::vector<std::unique_ptr<Segment>> segments_;
+  std::set<Refrain> refrains_;
   /// About what has been added since the library was last emptied.
   std::size_t bytes_ = 0;
   std::size_t most_bytes_;

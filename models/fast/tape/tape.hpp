@@ -75,7 +75,8 @@ struct Segment {
   std::int32_t beats = 0;
   /// The last is at the last beat.
   std::vector<Cue> cues;
-  std::vector<Succession> refrain;
+  /// Null if it has none. Segments with equal refrains share one.
+  const Refrain* refrain = nullptr;
   std::vector<Op> ops;
   std::vector<Word> constants;
   /// Leaving out waits for the fabric.

@@ -25,14 +25,18 @@ void launch_cores(Block& block, Cycle now) {
 
 }  // namespace
 
-void step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
+int step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   const Pace pace = round.pace;
   if (block.mailbox.has_arrivals(now)) {
     receive_marks(block, now, pace, runner);
   }
   launch_cores(block, now);
 
-  const Happenings happenings = step(block.planes, now);
+  Happenings happenings;
+  step_cores(block.planes, now, happenings);
+  const int noticed = runner.notice(block, happenings, pace);
+  step_routers(block.planes, now, happenings);
+
   bool has_moved = happenings.has_moves;
   if (pace == Pace::in_step) {
     pass_junctions(block, happenings.admitting);
@@ -46,20 +50,18 @@ void step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   if (block.stepped_core_count > 0) {
     has_moved |= runner.step_cores(block, now);
   }
-  if (happenings.has_waits_ended) {
-    runner.count_waits(block, now);
-  }
-  if (happenings.has_passed_cues) {
-    runner.pass_cues(block, now, round);
+  if (noticed > 0) {
+    runner.attend(block, now, round);
   }
 
   if (has_moved || happenings.has_cores_due) {
     block.quiet_since = std::max(block.quiet_since, has_moved ? now + 1 : now);
   }
+  return 1 + happenings.ends_updated + noticed + block.stepped_core_count;
 }
 
 Cycle quiet_since(const Block& block, Cycle now) {
-  const bool is_between_cues = std::ranges::any_of(block.planes.calendar, &Plane::any);
+  const bool is_between_cues = !block.planes.calendar.is_empty();
   return is_between_cues || !block.launches.empty() ? now : block.quiet_since;
 }
 

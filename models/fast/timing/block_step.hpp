@@ -5,7 +5,8 @@
 namespace wse::fast {
 
 /// Simulates one cycle of a block: first the planes, then what they leave to be done tile by tile.
-void step(Block& block, Cycle now, const Round& round, CoreRunner& runner);
+/// Returns a rough measure of the work that it took.
+int step(Block& block, Cycle now, const Round& round, CoreRunner& runner);
 
 /// The cycle after the last in which anything in the block did more than wait, up to `now`.
 Cycle quiet_since(const Block& block, Cycle now);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/fast/prefetch.hpp"
 #include "models/fast/timing/cursor.hpp"
 #include "models/fast/timing/stepped_core.hpp"
 #include "models/fast/timing/tape_profile.hpp"
@@ -58,20 +59,54 @@ void CoreRunner::load(Site site, const TileImage& tile, const Image& image) {
 void CoreRunner::launch(Site site) {
   if (const Pe& pe = *site.pe(); pe.segment != nullptr) {
     const Cue& first = pe.segment->cues.front();
-    arm(site, first, pe.origin + first.beat);
+    take_up_refrain(site);
+    arm(site, first, pe.origin + first.beat, 0);
   } else {
     site.block.stepped_cores.set(site.bit);
     site.block.restless_cores.set(site.bit);
   }
 }
 
+int CoreRunner::notice(Block& block, const Happenings& happenings, Pace pace) {
+  waits_.clear();
+  passed_.clear();
+  if (happenings.has_waits_ended) {
+    const auto note = [&](unsigned bit, Stall cause) {
+      waits_.push_back({bit, cause});
+      prefetch(&block.cues[bit]);
+      prefetch(&block.pes[bit]->origin);
+      prefetch(&block.pes[bit]->counters.stalled[cause]);
+    };
+    block.planes.was_fed.for_each([&](unsigned bit) { note(bit, Stall::input_empty); });
+    block.planes.was_unblocked.for_each([&](unsigned bit) { note(bit, Stall::output_full); });
+  }
+  if (happenings.has_passed_cues) {
+    block.planes.passed_cue.for_each([&](unsigned bit) {
+      passed_.push_back(bit);
+      prefetch(&block.cues[bit]);
+      if (pace == Pace::in_step) {
+        prefetch(&block.pes[bit]);
+      }
+    });
+  }
+  return static_cast<int>(waits_.size() + passed_.size());
+}
+
+void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
+  if (round.pace == Pace::in_step) {
+    attend_in_step(block, now, round);
+    return;
+  }
+  count_waits(block, now);
+  for (const unsigned bit : passed_) {
+    pass_cue_put_off({block, bit}, now);
+  }
+}
+
 void CoreRunner::count_waits(Block& block, Cycle now) {
-  block.planes.was_fed.for_each([&](unsigned bit) {
-    count_wait({block, bit}, awaited_cue({block, bit}).beat, Stall::input_empty, now);
-  });
-  block.planes.was_unblocked.for_each([&](unsigned bit) {
-    count_wait({block, bit}, awaited_cue({block, bit}).beat, Stall::output_full, now);
-  });
+  for (const auto [bit, cause] : waits_) {
+    count_wait({block, bit}, awaited_cue({block, bit}).beat, cause, now);
+  }
 }
 
 void CoreRunner::count_wait(Site site, std::int32_t beat, Stall cause, Cycle until) {
@@ -84,50 +119,46 @@ void CoreRunner::count_wait(Site site, std::int32_t beat, Stall cause, Cycle unt
   pe.origin = pe.origin + length;
 }
 
-void CoreRunner::pass_cues(Block& block, Cycle now, const Round& round) {
-  if (round.pace == Pace::put_off) {
-    block.planes.passed_cue.for_each([&](unsigned bit) { pass_cue_put_off({block, bit}, now); });
-    return;
-  }
-  bits_.clear();
+void CoreRunner::attend_in_step(Block& block, Cycle now, const Round& round) {
+  count_waits(block, now);
   pes_.clear();
-  block.planes.passed_cue.for_each([&](unsigned bit) {
+  std::erase_if(passed_, [&](unsigned bit) {
     const Cue* cue = block.cues[bit];
-    if (!cue->duties.empty()) {
-      if (!block.sent_ahead.test(bit)) {
-        bits_.push_back(bit);
-        pes_.push_back(block.pes[bit]);
-        return;
-      }
-      block.sent_ahead.reset(bit);
+    if (!cue->duties.empty() && !block.sent_ahead.test(bit)) {
+      pes_.push_back(block.pes[bit]);
+      return false;
     }
-    arm({block, bit}, cue[1], now + cue[1].gap);
+    block.sent_ahead.reset(bit);
+    arm({block, bit}, cue[1], now + cue[1].gap, cue[1].duties.empty() ? cue[1].run_in_step : 0);
+    return true;
   });
-  prefetch(pes_);
-  for (const unsigned bit : bits_) {
-    pass_cue_in_step({block, bit}, now, round);
+  for (int index = -prefetch_lead; index < std::ssize(passed_); ++index) {
+    prefetch_after(pes_, index);
+    if (index >= 0) {
+      pass_cue_in_step({block, passed_[index]}, now, round);
+    }
   }
 }
 
 void CoreRunner::pass_cue_put_off(Site site, Cycle now) {
-  Pe& pe = *site.pe();
   const Cue* cue = site.block.cues[site.bit];
   if (!(cue->duties & Duties{Duty::read_clock, Duty::read_clock_upper}).empty()) {
     const int input = cue->duties.contains(Duty::read_clock) ? clock_input : clock_input + 1;
     const Word reading = clock_reading(clock_half(input), now);
-    pe.inputs[input].stream->append({&reading, 1});
+    site.pe()->inputs[input].stream->append({&reading, 1});
   }
   send_mark(site, *cue, now);
-  if (!cue->duties.contains(Duty::end_segment)) {
-    arm_run(site, cue[1], now + cue[1].gap);
-    return;
-  }
-  ++pe.arrears.timed;
-  if (end_segment(site)) {
+  if ((cue++)->duties.contains(Duty::end_segment)) {
+    Pe& pe = *site.pe();
+    ++pe.arrears.timed;
+    if (!end_segment(site)) {
+      return;
+    }
     pe.segment = pe.arrears.segments[pe.arrears.timed];
     take_up_refrain(site);
-    arm_run(site, pe.segment->cues.front(), now + pe.segment->cues.front().gap);
+    cue = pe.segment->cues.data();
   }
+  arm(site, *cue, now + cue->gap, cue->run);
 }
 
 /// While it has the core at hand, it goes on as far as the next queue.
@@ -148,16 +179,18 @@ void CoreRunner::pass_cue_in_step(Site site, Cycle now, const Round& round) {
     if (!end_segment(site) || !enter(site, *pe.segment->to)) {
       return;
     }
+    take_up_refrain(site);
     cue = pe.segment->cues.data();
   } while (cue->gate == no_gate && can_hurry_to(pe, *cue, sure_until));
 
   // A payload that is never sent is never seen.
-  if (only_sends_data(*cue) && can_hurry_to(pe, *cue, sure_until)) {
-    end_op = cue->end_op;
+  const bool sends_ahead = only_sends_data(*cue) && can_hurry_to(pe, *cue, sure_until);
+  const unsigned run = sends_ahead || cue->duties.empty() ? cue->run_in_step : 0;
+  if (sends_ahead && run == 0) {
     site.block.sent_ahead.set(site.bit);
   }
-  compute_alone(pe, end_op);
-  arm(site, *cue, pe.origin + cue->beat);
+  compute_alone(pe, sends_ahead ? cue->end_op : end_op);
+  arm(site, *cue, pe.origin + cue->beat, run);
 }
 
 /// Returns whether the tape goes on.

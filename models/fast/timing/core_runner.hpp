@@ -9,7 +9,7 @@
 namespace wse::fast {
 
 /// One thread's means of doing what the planes leave to be done for each core.
-class CoreRunner {
+class alignas(64) CoreRunner {
  public:
   /// `profiler` may be null.
   CoreRunner(Loader& loader, TapeLibrary& library, std::unique_ptr<Profiler> profiler)
@@ -24,9 +24,10 @@ class CoreRunner {
   /// Before the step of its first cycle.
   static void launch(Site site);
 
-  // After the planes' step of a cycle.
-  void count_waits(Block& block, Cycle now);
-  void pass_cues(Block& block, Cycle now, const Round& round);
+  /// After the planes' step of the cores. Lists and counts those that have passed a cue or ended a
+  /// wait, and has the host fetch their state while the routers are stepped.
+  int notice(Block& block, const Happenings& happenings, Pace pace);
+  void attend(Block& block, Cycle now, const Round& round);
   /// Returns whether any did more than wait.
   bool step_cores(Block& block, Cycle now);
 
@@ -39,6 +40,13 @@ class CoreRunner {
   void finish(Site site, Cycle end);
 
  private:
+  struct Wait {
+    unsigned bit = 0;
+    Stall cause{};
+  };
+
+  void attend_in_step(Block& block, Cycle now, const Round& round);
+  void count_waits(Block& block, Cycle now);
   void count_wait(Site site, std::int32_t beat, Stall cause, Cycle until);
   void pass_cue_put_off(Site site, Cycle now);
   void pass_cue_in_step(Site site, Cycle now, const Round& round);
@@ -52,9 +60,10 @@ class CoreRunner {
   TapeLibrary& library_;
   std::unique_ptr<Profiler> profiler_;
   std::unique_ptr<Replay> last_replay_;
-  /// The cores that have duties in this cycle.
-  std::vector<unsigned> bits_;
-  std::vector<Pe*> pes_;
+  // Of this cycle
+  std::vector<Wait> waits_;
+  std::vector<unsigned> passed_;
+  std::vector<const Pe*> pes_;
 };
 
 }  // namespace wse::fast

@@ -4,31 +4,26 @@
 
 namespace wse::fast {
 
-void arm_run(Site site, const Cue& cue, Cycle due) {
-  arm(site, cue, due);
-  site.block.cues[site.bit] += cue.run;
-  for (unsigned rest = cue.run; rest != 0; rest &= rest - 1) {
-    site.block.planes.run_left[std::countr_zero(rest)].set(site.bit);
-  }
-}
-
 void disarm(Site site) {
   Planes& planes = site.block.planes;
   for (Plane& plane : planes.needs) {
     plane.reset(site.bit);
   }
-  for (Plane& plane : planes.calendar) {
+  for (Plane& plane : planes.run_left) {
     plane.reset(site.bit);
   }
+  planes.calendar.cancel(site.bit);
   planes.starved.reset(site.bit);
   planes.blocked.reset(site.bit);
 }
 
 void take_up_refrain(Site site) {
-  const std::vector<Succession>& refrain = site.pe()->segment->refrain;
-  if (refrain.empty()) {
+  Pe& pe = *site.pe();
+  if (pe.segment->refrain == nullptr || pe.segment->refrain == pe.refrain) {
     return;
   }
+  pe.refrain = pe.segment->refrain;
+  const Refrain& refrain = *pe.refrain;
   std::vector<SuccessionPlane>& all = site.block.planes.successions;
   std::erase_if(all, [&](SuccessionPlane& each) {
     const bool is_left = each.cores.test(site.bit) && std::ranges::count(refrain, each.rule) == 0;
@@ -46,14 +41,13 @@ void take_up_refrain(Site site) {
   }
 }
 
-void drop_refrains(Block& block) {
+void end_runs(Block& block) {
   for (unsigned bit = 0; bit < block_tiles; ++bit) {
     if (block.cues[bit] != nullptr && block.pes[bit]->segment != nullptr) {
       block.cues[bit] = &next_cue({block, bit});
     }
   }
   block.planes.run_left = {};
-  block.planes.successions.clear();
 }
 
 const Cue& next_cue(Site site) {

@@ -5,30 +5,31 @@
 /// Where a core stands on its tape, as the planes of its block hold it.
 namespace wse::fast {
 
-/// Makes a cue the core's next, to be reached in cycle `due`.
-inline void arm(Site site, const Cue& cue, Cycle due) {
-  Planes& planes = site.block.planes;
+/// Makes a cue the core's next, to be reached in cycle `due`, and leaves the `run` cues from there
+/// on to the planes.
+inline void arm(Site site, const Cue& cue, Cycle due, unsigned run) {
+  Planes& planes = site.planes();
   const Gate gate = cue.gate;
   const Gate second_gate = cue.second_gate;
-  site.block.cues[site.bit] = &cue;
-  planes.due_at(due).set(site.bit);
+  site.block.cues[site.bit] = &cue + run;
+  planes.calendar.enter(site.bit, due);
   planes.needs[gate].set(site.bit);
   planes.needed.insert(ring_of(gate));
   if (second_gate != no_gate) [[unlikely]] {
     planes.needs[second_gate].set(site.bit);
     planes.needed.insert(ring_of(second_gate));
   }
+  for (; run != 0; run &= run - 1) {
+    planes.run_left[std::countr_zero(run)].set(site.bit);
+  }
 }
-
-/// The same, and leaves the cues after it to the planes for as long as they keep to the refrain.
-void arm_run(Site site, const Cue& cue, Cycle due);
 
 void disarm(Site site);
 
-/// Teaches the planes the refrain of the core's segment, before any run in it is armed.
+/// Teaches the planes the refrain of the core's segment, before any cue of it is armed.
 void take_up_refrain(Site site);
 /// Ends all runs at the cues that they have come to.
-void drop_refrains(Block& block);
+void end_runs(Block& block);
 
 const Cue& next_cue(Site site);
 /// Of a core for which a wait has ended in the step just made, whose cues are not yet passed.

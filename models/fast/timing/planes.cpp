@@ -85,9 +85,10 @@ HWY_INLINE void include(Plane& plane, Bits bits) {
 /// One cycle of a block. It looks only at the rings in which something can have changed.
 class Step {
  public:
-  HWY_INLINE Step(Planes& planes, Cycle now) : planes_(planes), now_(now) {}
+  HWY_INLINE Step(Planes& planes, Cycle now, Happenings& happenings)
+      : planes_(planes), now_(now), happenings_(happenings) {}
 
-  HWY_INLINE Happenings run() {
+  HWY_INLINE void run_cores() {
     const Moves arrivals = watch();
     const Moves last = planes_.log.at(now_ - 1);
     const RingSet receiving = arrivals.pushed | last.popped;
@@ -96,22 +97,28 @@ class Step {
     put(planes_.stirred, stirred_);
     forget_oldest_moves();
 
-    RingSet inlets = (receiving - input_queue_rings) | std::exchange(planes_.restless, {});
+    RingSet inlets = receiving - input_queue_rings;
     for (const Ring ring : arrivals.popped - output_queue_rings) {
       inlets |= planes_.outlet(ring).feeders & planes_.holding;
     }
-    step_routers(inlets);
+    planes_.restless |= inlets;
 
     const RingSet queues =
         (arrivals.pushed & input_queue_rings) | (arrivals.popped & output_queue_rings);
-    happenings_.has_cores_due = any(planes_.due_at(now_));
+    const Bits newly_due = take_due_cores();
     if (happenings_.has_cores_due || !(queues & planes_.needed).empty()) {
-      step_cores();
+      step_cores(newly_due);
     }
 
     planes_.log.at(now_) = moves_;
+  }
+
+  HWY_INLINE void run_routers() {
+    step_routers(std::exchange(planes_.restless, {}));
+    Moves& log = planes_.log.at(now_);
+    log.pushed |= moves_.pushed;
+    log.popped |= moves_.popped;
     happenings_.has_moves |= !(moves_.pushed | moves_.popped).empty();
-    return happenings_;
   }
 
  private:
@@ -129,6 +136,7 @@ class Step {
   HWY_INLINE void update_levels(const PerRing<RingEnd*>& ends, RingSet rings) {
     for (const Ring ring : rings) {
       RingEnd& end = *ends[ring];
+      ++happenings_.ends_updated;
       const Bits up = shifted(end.far.at(now_ - end.latency), end.far_shift);
       const Bits down = end.moves(now_ - 1);
       stirred_ = stirred_ | up;
@@ -273,11 +281,22 @@ class Step {
     include(digit.carry, value & ones);
   }
 
-  HWY_INLINE void step_cores() {
+  HWY_INLINE Bits take_due_cores() {
+    Plane& day = planes_.calendar.day_of(now_);
+    Plane& week = planes_.calendar.week_of(now_);
+    const Bits due = Bits(day) & week;
+    happenings_.has_cores_due = any(due);
+    if (happenings_.has_cores_due) {
+      put(day, due ^ day);
+      put(week, due ^ week);
+    }
+    return due;
+  }
+
+  HWY_INLINE void step_cores(Bits newly_due) {
     const Bits were_starved = planes_.starved;
     const Bits were_blocked = planes_.blocked;
-    const Bits due = were_starved | were_blocked | planes_.due_at(now_);
-    put(planes_.due_at(now_), {});
+    const Bits due = were_starved | were_blocked | newly_due;
 
     const Bits starved = due & lacking(planes_.receiving_ends, input_queue_rings);
     const Bits blocked = without(due, starved) & lacking(planes_.sending_ends, output_queue_rings);
@@ -344,7 +363,8 @@ class Step {
     for (const auto& [cores, rule] : planes_.successions) {
       if (used.contains(ring_of(rule.from))) {
         const Bits taking = unseen & cores & planes_.queue(rule.from).moves(now_);
-        include(planes_.due_at(now_ + rule.gap), taking);
+        include(planes_.calendar.day_of(now_ + rule.gap), taking);
+        include(planes_.calendar.week_of(now_ + rule.gap), taking);
         include(planes_.needs[rule.to], taking);
         planes_.needed.insert(ring_of(rule.to));
       }
@@ -354,16 +374,20 @@ class Step {
 
   Planes& planes_;
   const Cycle now_;
+  Happenings& happenings_;
   Moves moves_;
-  Happenings happenings_;
   Bits stirred_;
   Bits moved_marks_;
 };
 
 }  // namespace
 
-Happenings step_planes(Planes& planes, Cycle now) {
-  return Step(planes, now).run();
+void step_core_planes(Planes& planes, Cycle now, Happenings& happenings) {
+  Step(planes, now, happenings).run_cores();
+}
+
+void step_router_planes(Planes& planes, Cycle now, Happenings& happenings) {
+  Step(planes, now, happenings).run_routers();
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE
@@ -372,10 +396,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wse::fast {
 
-HWY_EXPORT(step_planes);
+HWY_EXPORT(step_core_planes);
+HWY_EXPORT(step_router_planes);
 
-Happenings step(Planes& planes, Cycle now) {
-  return HWY_DYNAMIC_DISPATCH(step_planes)(planes, now);
+void step_cores(Planes& planes, Cycle now, Happenings& happenings) {
+  HWY_DYNAMIC_DISPATCH(step_core_planes)(planes, now, happenings);
+}
+
+void step_routers(Planes& planes, Cycle now, Happenings& happenings) {
+  if (!planes.restless.empty()) {
+    HWY_DYNAMIC_DISPATCH(step_router_planes)(planes, now, happenings);
+  }
 }
 
 }  // namespace wse::fast

@@ -3,6 +3,7 @@
 #include <memory_resource>
 #include <vector>
 
+#include "models/fast/timing/calendar.hpp"
 #include "models/fast/timing/ring_end.hpp"
 
 namespace wse::fast {
@@ -47,9 +48,6 @@ struct SuccessionPlane {
   Succession rule;
 };
 
-/// A core may work out so many beats ahead of the planes.
-inline constexpr int most_beats_ahead = 64;
-
 /// All that decides the timing of a block's routers and of its cores on tapes.
 struct Planes {
   MoveLog log;
@@ -57,8 +55,7 @@ struct Planes {
   /// The rings of each link that has several.
   std::vector<RingSet> shared_links;
   std::vector<SuccessionPlane> successions;
-  /// The inlets that may hold a wavelet, and those that may be able to move one even if nothing
-  /// arrives.
+  /// The inlets that may hold a wavelet, and those that may be able to move one.
   RingSet holding;
   RingSet restless;
   /// The queues that a cue may need.
@@ -69,8 +66,7 @@ struct Planes {
   PerRing<RingEnd*> receiving_ends;
   PerRing<RingEnd*> sending_ends;
 
-  /// The cores that come to their next cue in each of the coming cycles.
-  std::array<Plane, most_beats_ahead + cue_reach> calendar;
+  Calendar calendar;
   /// The cores whose next cue needs a queue.
   EnumArray<Gate, Plane, number(no_gate) + 1> needs;
   /// The cores that wait for a wavelet, and those that wait only for room.
@@ -94,13 +90,14 @@ struct Planes {
     const Ring ring = ring_of(gate);
     return *(is_input_queue(ring) ? receiving_ends : sending_ends)[ring];
   }
-  Plane& due_at(Cycle cycle) { return calendar[static_cast<std::size_t>(cycle) % calendar.size()]; }
 };
 
 /// Whether anything of each kind happened in a step. Its planes are stale if not.
 struct Happenings {
   /// The inlets at which routers have begun on wavelets.
   RingSet admitting;
+  /// A measure of the host's work.
+  int ends_updated = 0;
   bool has_cores_due = false;
   bool has_passed_cues = false;
   bool has_moves = false;
@@ -108,7 +105,9 @@ struct Happenings {
   bool has_moved_marks = false;
 };
 
-/// Simulates one cycle of all the tiles at once.
-Happenings step(Planes& planes, Cycle now);
+/// The two halves of a cycle, for all the tiles at once. First wavelets and credits arrive and the
+/// cores go on; then the routers do.
+void step_cores(Planes& planes, Cycle now, Happenings& happenings);
+void step_routers(Planes& planes, Cycle now, Happenings& happenings);
 
 }  // namespace wse::fast

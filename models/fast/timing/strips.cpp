@@ -1,6 +1,7 @@
 #include "models/fast/timing/strips.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/fast/timing/block_step.hpp"
 
@@ -21,7 +22,7 @@ bool has_foreground(std::span<const Block> blocks) {
 
 Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew)
     : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
-      bands_(std::clamp<int>(strips_.size() / least_band_strips, 1, crew.size())),
+      borders_(1 + std::clamp<int>(strips_.size() / least_band_strips, 1, crew.size())),
       hop_(hop),
       crew_(crew) {
   for (Strip& strip : strips_) {
@@ -43,7 +44,8 @@ Cycle Strips::run(Round round, std::span<CoreRunner> runners) {
       return slowest;
     }
     const std::int64_t visits = strips_.size() == 1 ? 1 : (round.end - slowest + hop_ - 1) / hop_;
-    crew_.run(bands_, [&](int band) { sweep_band(band, visits, round, runners[band]); });
+    draw_bands();
+    crew_.run(std::ssize(borders_) - 1, [&](int band) { sweep_band(band, visits, round, runners[band]); });
   }
 }
 
@@ -57,11 +59,28 @@ bool Strips::has_foreground_stopped() const {
                               [](const Strip& strip) { return has_foreground(strip.blocks); });
 }
 
+/// Gives each band an equal share of the last round's work, as nearly as can be.
+void Strips::draw_bands() {
+  std::int64_t total = 0;
+  for (Strip& strip : strips_) {
+    total += ++strip.effort;
+  }
+  const std::int64_t bands = std::ssize(borders_) - 1;
+  std::int64_t before = 0;
+  std::size_t index = 0;
+  for (std::int64_t band = 1; band <= bands; ++band) {
+    while (index < strips_.size() && before + strips_[index].effort / 2 < total * band / bands) {
+      before += std::exchange(strips_[index++].effort, 0);
+    }
+    borders_[band] = index;
+  }
+}
+
 /// Neighbouring bands are swept in opposite directions, so that their threads are at the border
 /// between them at the same time.
 void Strips::sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner) {
-  const std::int64_t first = strips_.size() * band / bands_;
-  const std::int64_t count = strips_.size() * (band + 1) / bands_ - first;
+  const std::int64_t first = borders_[band];
+  const std::int64_t count = borders_[band + 1] - first;
   const std::int64_t most_depth =
       std::max<std::int64_t>(blocks_in_cache / std::ssize(strips_.front().blocks), 2);
 
@@ -92,6 +111,7 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
 
   Cycle now = strip.clock;
   Cycle promised{};
+  std::int64_t effort = 0;
   for (; now < end; now = now + 1) {
     if (has_foreground(strip.blocks)) {
       promised = now + 1;
@@ -99,10 +119,11 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
       break;
     }
     for (Block& block : strip.blocks) {
-      step(block, now, round, runner);
+      effort += step(block, now, round, runner);
     }
   }
   promise(promised);
+  strip.effort += effort;
   strip.clock.store(now, std::memory_order_release);
   strip.visits.store(visits + 1, std::memory_order_release);
 }

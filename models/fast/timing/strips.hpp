@@ -13,7 +13,7 @@ namespace wse::fast {
 ///
 /// Nothing crosses a link in less than a hop, so a strip may run that far ahead of its neighbours.
 /// Each thread has a band of strips and sweeps it aslant in time: a strip gets many cycles further
-/// while it is in the cache.
+/// while it is in the cache. The bands move with the work.
 class Strips {
  public:
   Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew);
@@ -32,13 +32,17 @@ class Strips {
     std::atomic<Cycle> clock{};
     /// It is visited in step with its neighbours, whether or not it can go on.
     std::atomic<std::int64_t> visits = 0;
+    /// Since the bands were last drawn.
+    std::int64_t effort = 0;
   };
 
+  void draw_bands();
   void sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner);
   void visit(std::size_t index, const Round& round, CoreRunner& runner);
 
   std::vector<Strip> strips_;
-  int bands_;
+  /// The first strip of each band, and the end of the last.
+  std::vector<std::size_t> borders_;
   Cycles hop_;
   Crew& crew_;
   /// A cycle that the run is sure to reach: the furthest that a foreground core has come. Strips

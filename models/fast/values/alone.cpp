@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "models/fast/prefetch.hpp"
+
 namespace wse::fast {
 namespace {
 
@@ -76,28 +78,33 @@ void compute_alone(Pe& pe, std::int32_t end_op) {
   pe.next_op = end_op;
 }
 
-/// Each pass can follow the pointers that the one before has fetched.
-void prefetch(std::span<Pe* const> pes) {
-  for (const Pe* pe : pes) {
-    const auto* const end = reinterpret_cast<const std::byte*>(&pe->arrears);
-    for (const auto* line = reinterpret_cast<const std::byte*>(pe); line < end;
+/// Each stage can follow the pointers that the one before has fetched.
+void prefetch_after(std::span<const Pe* const> pes, int index) {
+  const auto ahead = [&](int distance) {
+    const std::size_t place = index + distance;
+    return place < pes.size() ? pes[place] : nullptr;
+  };
+  if (const Pe* pe = ahead(prefetch_lead)) {
+    const auto* const last = reinterpret_cast<const std::byte*>(pe->outputs.data());
+    for (const auto* line = reinterpret_cast<const std::byte*>(pe); line <= last;
          line += cache_line_bytes) {
-      __builtin_prefetch(line);
+      prefetch(line);
     }
   }
-  for (const Pe* pe : pes) {
+  if (const Pe* pe = ahead(2)) {
     for (const std::byte* place : pe->last_stores) {
-      __builtin_prefetch(place);
+      prefetch(place);
     }
-    for (int queue = 0; queue < max_queues; ++queue) {
-      __builtin_prefetch(pe->inputs[queue].stream);
+    prefetch(pe->memory.page_table());
+    prefetch(pe->outputs.front());
+    for (const Reader& reader : std::span(pe->inputs).first(max_queues)) {
+      prefetch(reader.stream);
     }
-    __builtin_prefetch(pe->outputs.front());
   }
-  for (const Pe* pe : pes) {
+  if (const Pe* pe = ahead(1)) {
     for (const Reader& reader : std::span(pe->inputs).first(max_queues)) {
       if (reader.stream != nullptr) {
-        __builtin_prefetch(reader.stream->piece(reader.position, 1).data());
+        prefetch(reader.stream->piece(reader.position, 1).data());
       }
     }
   }

@@ -8,8 +8,10 @@ namespace wse::fast {
 /// streams that it writes must have room, and it must not have waited since any `clock` on the way.
 void compute_alone(Pe& pe, std::int32_t end_op);
 
-/// Brings what these PEs are about to compute with into the host's cache. A large grid does not
-/// fit there, and asking for many lines at once costs hardly more than asking for one.
-void prefetch(std::span<Pe* const> pes);
+inline constexpr int prefetch_lead = 4;
+
+/// Has the host fetch what the PEs after this one will compute with. It is to be called for each
+/// index in turn, from `-prefetch_lead` on.
+void prefetch_after(std::span<const Pe* const> pes, int index);
 
 }  // namespace wse::fast

@@ -4,6 +4,8 @@
 #include <deque>
 #include <utility>
 
+#include "models/fast/prefetch.hpp"
+
 namespace wse::fast {
 namespace {
 
@@ -158,40 +160,64 @@ void Backlog::compute_wave() {
 
 void Backlog::deliver(Color color, Worker& worker) {
   for (Worker& sender : workers_) {
-    for (const Outbox::Parcel& parcel : sender.outbox.parcels[color]) {
+    Outbox& outbox = sender.outbox;
+    for (const Outbox::Parcel& parcel : outbox.parcels[color]) {
       if (parcel.count == 0) {
         parcel.stream->shrink();
-        continue;
+      } else {
+        worker.loads.push_back(
+            {parcel.stream, std::span(outbox.payloads).subspan(parcel.first, parcel.count)});
       }
-      pour(*parcel.stream, std::span(sender.outbox.payloads).subspan(parcel.first, parcel.count),
-           worker);
-      run_junctions(worker);
     }
-    sender.outbox.parcels[color].clear();
+    outbox.parcels[color].clear();
+  }
+  // Loads go on from junction to junction in turn, which keeps each stream's in order.
+  for (std::size_t index = 0; index < worker.loads.size(); ++index) {
+    prefetch_loads(std::span(worker.loads).subspan(index));
+    pour(worker.loads[index], worker);
+  }
+  worker.loads.clear();
+  run_junctions(worker);
+}
+
+/// Each stage can follow the pointers that the one before has fetched.
+void Backlog::prefetch_loads(std::span<const Load> loads) {
+  constexpr std::size_t stage = 4;
+  if (loads.size() <= 4 * stage) {
+    return;
+  }
+  prefetch(loads[4 * stage].stream);
+  prefetch(loads[3 * stage].stream->listeners().data());
+  for (const Stream::Listener& listener : loads[2 * stage].stream->listeners()) {
+    prefetch(listener.reader);
+    if (listener.junction != nullptr) {
+      prefetch(&listener.junction->outputs);
+      prefetch(&listener.junction->owed);
+    }
+  }
+  for (const Stream::Listener& listener : loads[stage].stream->listeners()) {
+    if (listener.junction != nullptr) {
+      prefetch(listener.junction->owed.data());
+    }
   }
 }
 
 /// Payloads are stored only where they have to wait, or are read.
-void Backlog::pour(Stream& first, std::span<const Word> payloads, Worker& worker) {
-  worker.streams.push_back(&first);
-  while (!worker.streams.empty()) {
-    Stream& stream = *worker.streams.back();
-    worker.streams.pop_back();
-    Junction* junction = sole_junction_awaiting(stream, payloads.size());
-    if (junction == nullptr) {
-      stream.append(payloads);
-      tell_listeners(stream, worker);
-      continue;
-    }
-    Junction::Passage& passage = junction->owed.front();
-    for (const Port port : passage.route.outputs) {
-      worker.streams.push_back(junction->outputs[port]);
-    }
-    passage.count -= payloads.size();
-    if (passage.count == 0) {
-      junction->owed.erase(junction->owed.begin());
-      worker.junctions.push_back(junction);
-    }
+void Backlog::pour(Load load, Worker& worker) {
+  Junction* junction = sole_junction_awaiting(*load.stream, load.payloads.size());
+  if (junction == nullptr) {
+    load.stream->append(load.payloads);
+    tell_listeners(*load.stream, worker);
+    return;
+  }
+  Junction::Passage& passage = junction->owed.front();
+  for (const Port port : passage.route.outputs) {
+    worker.loads.push_back({junction->outputs[port], load.payloads});
+  }
+  passage.count -= load.payloads.size();
+  if (passage.count == 0) {
+    junction->owed.erase(junction->owed.begin());
+    worker.junctions.push_back(junction);
   }
 }
 

@@ -25,11 +25,16 @@ class Backlog {
   void work_off();
 
  private:
+  /// Payloads on their way into a stream.
+  struct Load {
+    Stream* stream = nullptr;
+    std::span<const Word> payloads;
+  };
   struct alignas(64) Worker {
     Workbench bench;
     Outbox outbox;
-    /// What payloads are still to be poured into, and the junctions to be tried.
-    std::vector<Stream*> streams;
+    std::vector<Load> loads;
+    /// Those that may be able to pass something on.
     std::vector<Junction*> junctions;
     std::vector<Pe*> woken;
   };
@@ -41,7 +46,8 @@ class Backlog {
   void enlist_stuck();
   void compute_wave();
   void deliver(Color color, Worker& worker);
-  static void pour(Stream& first, std::span<const Word> payloads, Worker& worker);
+  static void prefetch_loads(std::span<const Load> loads);
+  static void pour(Load load, Worker& worker);
   static void tell_listeners(const Stream& stream, Worker& worker);
   static void run_junctions(Worker& worker);
 
