@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <vector>
 
+#include "models/fast/page_cache.hpp"
 #include "models/fast/tape/tape.hpp"
 #include "models/fast/values/stream.hpp"
 #include "models/wafer/outcome.hpp"
@@ -40,19 +40,18 @@ struct alignas(64) Pe {
   std::int32_t next_op = 0;
   bool is_background = false;
   std::uint8_t store_count = 0;
-  /// The pages that it is known not to share.
-  std::bitset<max_memory_bytes / Memory::page_bytes> own_pages;
-  Memory memory;
-  Registers registers{};
-  std::array<Reader, input_count> inputs{};
-  /// Where it is likely to work next.
-  std::array<const std::byte*, 4> last_stores{};
-  /// Up to the segment's start, and the waits for the fabric since.
-  Counters counters;
   /// The last that it has taught the planes.
   const Refrain* refrain = nullptr;
+  /// Where it is likely to work next.
+  std::array<const std::byte*, 4> last_stores{};
+  Registers registers{};
+  /// Up to the segment's start, and the waits for the fabric since.
+  Counters counters;
+  PageCache pages;
+  std::array<Reader, input_count> inputs{};
   std::array<Stream*, max_queues> outputs{};
 
+  Memory memory;
   Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;
   Coord at;
@@ -60,16 +59,8 @@ struct alignas(64) Pe {
   /// Filled in when it stops.
   CoreStatus* status = nullptr;
 
-  const std::byte* readable(Address address) const {
-    return memory.page(address / Memory::page_bytes).data() + address % Memory::page_bytes;
-  }
-  std::byte* writable(Address address) {
-    if (const Address page = address / Memory::page_bytes; !own_pages[page]) {
-      memory.own_page(page);
-      own_pages[page] = true;
-    }
-    return const_cast<std::byte*>(readable(address));
-  }
+  const std::byte* readable(Address address) const { return pages.readable(memory, address); }
+  std::byte* writable(Address address) { return pages.writable(memory, address); }
 };
 
 }  // namespace wse::fast

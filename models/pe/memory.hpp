@@ -42,14 +42,13 @@ class Memory {
 
   std::size_t page_count() const { return pages_.size(); }
   const Page& page(std::size_t index) const { return *pages_[index]; }
-  /// Only for a host to prefetch.
-  const void* page_table() const { return pages_.data(); }
   bool is_shared(std::size_t index) const { return pages_[index].use_count() > 1; }
 
   /// The page, made private first if it is shared.
-  Page& own_page(std::size_t index) {
+  template <class Allocator = std::allocator<Page>>
+  Page& own_page(std::size_t index, const Allocator& allocator = {}) {
     if (is_shared(index)) {
-      pages_[index] = std::make_shared<Page>(*pages_[index]);
+      pages_[index] = std::allocate_shared<Page>(allocator, *pages_[index]);
     }
     return *pages_[index];
   }

@@ -71,6 +71,7 @@ void Mesh::add_core(Coord at, Pe& pe) {
   const auto [block, bit] = site(at);
   const TileImage& tile = image_.tiles[at];
   pe.at = at;
+  pe.pages.draw_on(*page_arena_);
   pe.is_background = tile.background;
   block.pes[bit] = &pe;
   block.running_foreground += tile.background ? 0 : 1;

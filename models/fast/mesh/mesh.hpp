@@ -3,7 +3,7 @@
 #include <deque>
 #include <memory_resource>
 
-#include "models/fast/mesh/huge_pages.hpp"
+#include "models/fast/huge_pages.hpp"
 #include "models/fast/mesh/plane_wiring.hpp"
 #include "models/fast/mesh/stream_wiring.hpp"
 #include "models/fast/timing/stepped_router.hpp"
@@ -41,6 +41,7 @@ class Mesh {
   int row_bits_;
   std::size_t strip_blocks_;
 
+  std::shared_ptr<PageArena> page_arena_ = std::make_shared<PageArena>();
   HugePageResource huge_pages_;
   std::pmr::monotonic_buffer_resource arena_{HugePageResource::huge_page_bytes, &huge_pages_};
   std::pmr::vector<Block> blocks_;

@@ -9,7 +9,7 @@ namespace wse::fast {
 
 StreamWiring::StreamWiring(Mesh& mesh, const FloorPlan& floor_plan,
                            std::pmr::memory_resource& arena)
-    : mesh_(mesh), floor_plan_(floor_plan), arena_(&arena) {
+    : mesh_(mesh), floor_plan_(floor_plan), arena_(&arena), list_room_(&arena) {
   for (std::size_t index = 0; index < ring_count; ++index) {
     capacities_[static_cast<Ring>(index)] = floor_plan.shape_of(static_cast<Ring>(index)).capacity;
   }
@@ -56,7 +56,7 @@ Stream& StreamWiring::follow_ways(Color color) {
   auto* const stream = arena_.allocate_object<Stream>();
   const std::size_t size = std::bit_ceil(std::exchange(most_on_the_way_, 0));
   const std::span home(arena_.allocate_object<Word>(size), size);
-  const std::span listeners(arena_.allocate_object<Stream::Listener>(listeners_.size()),
+  const std::span listeners(lists_.allocate_object<Stream::Listener>(listeners_.size()),
                             listeners_.size());
   std::ranges::uninitialized_copy(listeners_, listeners);
   streams_.push_back(std::construct_at(stream, color, home, listeners));

@@ -36,6 +36,9 @@ class StreamWiring {
   Mesh& mesh_;
   const FloorPlan& floor_plan_;
   std::pmr::polymorphic_allocator<> arena_;
+  /// Apart from the streams, which are used far more often and so lie closer together.
+  std::pmr::monotonic_buffer_resource list_room_;
+  std::pmr::polymorphic_allocator<> lists_{&list_room_};
   PerRing<int> capacities_;
   std::vector<Stream*> streams_;
 

@@ -12,6 +12,10 @@
 namespace wse::fast {
 namespace {
 
+/// How many cores ahead the stages of fetching are.
+constexpr std::size_t state_lead = 5;
+constexpr std::size_t places_lead = 3;
+
 void send_mark(Site site, const Cue& cue, Cycle now) {
   if (cue.duties.contains(Duty::send_mark)) {
     site.send_mark(ring_of(std::min(cue.gate, cue.second_gate)), site.pe()->segment->mark, now);
@@ -70,6 +74,7 @@ void CoreRunner::launch(Site site) {
 int CoreRunner::notice(Block& block, const Happenings& happenings, Pace pace) {
   waits_.clear();
   passed_.clear();
+  computing_.clear();
   if (happenings.has_waits_ended) {
     const auto note = [&](unsigned bit, Stall cause) {
       waits_.push_back({bit, cause});
@@ -84,12 +89,21 @@ int CoreRunner::notice(Block& block, const Happenings& happenings, Pace pace) {
     block.planes.passed_cue.for_each([&](unsigned bit) {
       passed_.push_back(bit);
       prefetch(&block.cues[bit]);
-      if (pace == Pace::in_step) {
-        prefetch(&block.pes[bit]);
-      }
     });
   }
-  return static_cast<int>(waits_.size() + passed_.size());
+  if (pace == Pace::in_step) {
+    std::erase_if(passed_, [&](unsigned bit) {
+      const bool computes = !block.cues[bit]->duties.empty() && !block.sent_ahead.test(bit);
+      if (computes && computing_.size() < state_lead) {
+        prefetch_state(*block.pes[bit]);
+      }
+      if (computes) {
+        computing_.push_back(bit);
+      }
+      return computes;
+    });
+  }
+  return static_cast<int>(waits_.size() + passed_.size() + computing_.size());
 }
 
 void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
@@ -119,24 +133,28 @@ void CoreRunner::count_wait(Site site, std::int32_t beat, Stall cause, Cycle unt
   pe.origin = pe.origin + length;
 }
 
+/// What a core computes with is fetched in stages, while the cores before it are dealt with.
 void CoreRunner::attend_in_step(Block& block, Cycle now, const Round& round) {
+  const auto fetch = [&](std::size_t index, auto stage) {
+    if (index < computing_.size()) {
+      stage(*block.pes[computing_[index]]);
+    }
+  };
+  for (std::size_t index = 0; index < places_lead; ++index) {
+    fetch(index, prefetch_places);
+  }
   count_waits(block, now);
-  pes_.clear();
-  std::erase_if(passed_, [&](unsigned bit) {
-    const Cue* cue = block.cues[bit];
-    if (!cue->duties.empty() && !block.sent_ahead.test(bit)) {
-      pes_.push_back(block.pes[bit]);
-      return false;
-    }
+  for (const unsigned bit : passed_) {
+    const Cue& next = block.cues[bit][1];
     block.sent_ahead.reset(bit);
-    arm({block, bit}, cue[1], now + cue[1].gap, cue[1].duties.empty() ? cue[1].run_in_step : 0);
-    return true;
-  });
-  for (int index = -prefetch_lead; index < std::ssize(passed_); ++index) {
-    prefetch_after(pes_, index);
-    if (index >= 0) {
-      pass_cue_in_step({block, passed_[index]}, now, round);
-    }
+    arm({block, bit}, next, now + next.gap, next.duties.empty() ? next.run_in_step : 0);
+  }
+  fetch(0, prefetch_payloads);
+  for (std::size_t index = 0; index < computing_.size(); ++index) {
+    fetch(index + state_lead, prefetch_state);
+    fetch(index + places_lead, prefetch_places);
+    fetch(index + 1, prefetch_payloads);
+    pass_cue_in_step({block, computing_[index]}, now, round);
   }
 }
 

@@ -63,7 +63,8 @@ class alignas(64) CoreRunner {
   // Of this cycle
   std::vector<Wait> waits_;
   std::vector<unsigned> passed_;
-  std::vector<const Pe*> pes_;
+  /// While values are in step, those that have duties are here instead.
+  std::vector<unsigned> computing_;
 };
 
 }  // namespace wse::fast

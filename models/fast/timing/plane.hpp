@@ -28,13 +28,20 @@ struct alignas(64) Plane {
   Plane operator&(const Plane& other) const { return combined(other, std::bit_and()); }
   Plane operator|(const Plane& other) const { return combined(other, std::bit_or()); }
 
-  /// `visit` may clear the bit that it is given.
+  /// `visit` may change the plane. It is one loop, since the host cannot guess where a word ends.
   template <class Visit>
   void for_each(const Visit& visit) const {
+    std::array rest = words;
+    unsigned words_left = 0;
     for (unsigned word = 0; word < word_count; ++word) {
-      for (std::uint64_t rest = words[word]; rest != 0; rest &= rest - 1) {
-        visit(word * word_bits + std::countr_zero(rest));
-      }
+      words_left |= static_cast<unsigned>(rest[word] != 0) << word;
+    }
+    while (words_left != 0) {
+      const unsigned word = std::countr_zero(words_left);
+      const unsigned bit = word * word_bits + std::countr_zero(rest[word]);
+      rest[word] &= rest[word] - 1;
+      words_left ^= static_cast<unsigned>(rest[word] == 0) << word;
+      visit(bit);
     }
   }
 

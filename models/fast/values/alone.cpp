@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::size_t cache_line_bytes = 64;
 
+template <class Stored>
+Word load(const std::byte* place) {
+  Stored value = 0;
+  std::memcpy(&value, place, sizeof value);
+  return value;
+}
+
 /// One PE's side of the spaces that operands lie in.
 class Operands {
  public:
@@ -21,7 +28,8 @@ class Operands {
       return slots_[number(operand.space)][operand.index()];
     }
     if (operand.space == Space::memory) {
-      return pe_.memory.load(operand.at + element * operand.stride, operand.bytes);
+      const std::byte* place = pe_.readable(operand.at + element * operand.stride);
+      return operand.bytes == word_bytes ? load<Word>(place) : load<std::uint16_t>(place);
     }
     return operand.queue() < clock_input ? pe_.inputs[operand.queue()].take()
                                          : read_clock(op, operand.queue());
@@ -78,34 +86,28 @@ void compute_alone(Pe& pe, std::int32_t end_op) {
   pe.next_op = end_op;
 }
 
-/// Each stage can follow the pointers that the one before has fetched.
-void prefetch_after(std::span<const Pe* const> pes, int index) {
-  const auto ahead = [&](int distance) {
-    const std::size_t place = index + distance;
-    return place < pes.size() ? pes[place] : nullptr;
-  };
-  if (const Pe* pe = ahead(prefetch_lead)) {
-    const auto* const last = reinterpret_cast<const std::byte*>(pe->outputs.data());
-    for (const auto* line = reinterpret_cast<const std::byte*>(pe); line <= last;
-         line += cache_line_bytes) {
-      prefetch(line);
-    }
+void prefetch_state(const Pe& pe) {
+  const auto* const last = reinterpret_cast<const std::byte*>(pe.outputs.data());
+  for (const auto* line = reinterpret_cast<const std::byte*>(&pe); line <= last;
+       line += cache_line_bytes) {
+    prefetch(line);
   }
-  if (const Pe* pe = ahead(2)) {
-    for (const std::byte* place : pe->last_stores) {
-      prefetch(place);
-    }
-    prefetch(pe->memory.page_table());
-    prefetch(pe->outputs.front());
-    for (const Reader& reader : std::span(pe->inputs).first(max_queues)) {
-      prefetch(reader.stream);
-    }
+}
+
+void prefetch_places(const Pe& pe) {
+  for (const std::byte* place : pe.last_stores) {
+    prefetch(place);
   }
-  if (const Pe* pe = ahead(1)) {
-    for (const Reader& reader : std::span(pe->inputs).first(max_queues)) {
-      if (reader.stream != nullptr) {
-        prefetch(reader.stream->piece(reader.position, 1).data());
-      }
+  prefetch(pe.outputs.front());
+  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
+    prefetch(reader.stream);
+  }
+}
+
+void prefetch_payloads(const Pe& pe) {
+  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
+    if (reader.stream != nullptr) {
+      prefetch(reader.stream->piece(reader.position, 1).data());
     }
   }
 }

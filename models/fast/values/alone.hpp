@@ -8,10 +8,10 @@ namespace wse::fast {
 /// streams that it writes must have room, and it must not have waited since any `clock` on the way.
 void compute_alone(Pe& pe, std::int32_t end_op);
 
-inline constexpr int prefetch_lead = 4;
-
-/// Has the host fetch what the PEs after this one will compute with. It is to be called for each
-/// index in turn, from `-prefetch_lead` on.
-void prefetch_after(std::span<const Pe* const> pes, int index);
+// These have the host fetch what a PE will compute with. Each follows the pointers that the one
+// before has fetched.
+void prefetch_state(const Pe& pe);
+void prefetch_places(const Pe& pe);
+void prefetch_payloads(const Pe& pe);
 
 }  // namespace wse::fast
