@@ -249,7 +249,8 @@ bool CoreRunner::enter(Site site, Node& node) {
 /// For a cycle that the planes have not been stepped in.
 void CoreRunner::step_from(Site site, Cycle cycle) {
   std::vector<Block::Launch>& launches = site.block.launches;
-  const auto place = std::ranges::upper_bound(launches, cycle, std::greater(), &Block::Launch::cycle);
+  const auto place =
+      std::ranges::upper_bound(launches, cycle, std::greater(), &Block::Launch::cycle);
   launches.insert(place, {cycle, site.bit});
   ++site.block.stepped_core_count;
 }

@@ -55,7 +55,9 @@ struct alignas(64) Plane {
 
   static unsigned char mask_of(unsigned bit) { return 1U << bit % 8; }
   unsigned char* bytes() { return reinterpret_cast<unsigned char*>(words.data()); }
-  const unsigned char* bytes() const { return reinterpret_cast<const unsigned char*>(words.data()); }
+  const unsigned char* bytes() const {
+    return reinterpret_cast<const unsigned char*>(words.data());
+  }
 };
 
 /// A count for each tile of a block, to which each step may add one.

@@ -206,7 +206,7 @@ class Step {
   HWY_INLINE void take_turns(RingSet link) const {
     Bits has_early_bid;
     Bits has_bid;
-    for (const Ring ring : link & moves_.pushed) {
+    for (const Ring ring : link& moves_.pushed) {
       const Outlet& outlet = planes_.outlet(ring);
       const Bits bids = outlet.moves(now_);
       has_early_bid = has_early_bid | (bids & outlet.comes_first);
@@ -320,7 +320,7 @@ class Step {
   /// The cores whose cue needs one of these queues and cannot have it.
   HWY_INLINE Bits lacking(const PerRing<RingEnd*>& ends, RingSet queues) const {
     Bits lacks;
-    for (const Ring ring : queues & planes_.needed) {
+    for (const Ring ring : queues& planes_.needed) {
       lacks = lacks | without(planes_.needs[gate_of(ring)], ends[ring]->ready);
     }
     return lacks;
@@ -329,7 +329,7 @@ class Step {
   /// Returns the queues that were used.
   HWY_INLINE RingSet pass(const PerRing<RingEnd*>& ends, RingSet queues, Bits passing) const {
     RingSet used;
-    for (const Ring ring : queues & planes_.needed) {
+    for (const Ring ring : queues& planes_.needed) {
       Plane& needs = planes_.needs[gate_of(ring)];
       const Bits moves = passing & needs;
       if (any(moves)) {

@@ -61,8 +61,8 @@ struct Planes {
   /// The queues that a cue may need.
   RingSet needed;
 
-  /// Null where no tile has a use for one. Those that do not belong to a core's queue are inlets and
-  /// outlets.
+  /// Null where no tile has a use for one. Those that do not belong to a core's queue are inlets
+  /// and outlets.
   PerRing<RingEnd*> receiving_ends;
   PerRing<RingEnd*> sending_ends;
 

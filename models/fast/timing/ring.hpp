@@ -39,8 +39,9 @@ constexpr int queue_of(Ring ring) {
 }
 /// The way from the tile that fills a ring to the tile that empties it.
 constexpr Port direction_of(Ring ring) {
-  return ring <= no_ring ? Port::ramp
-                         : compass_ports[(number(ring) - number(no_ring) - 1) % compass_ports.size()];
+  return ring <= no_ring
+             ? Port::ramp
+             : compass_ports[(number(ring) - number(no_ring) - 1) % compass_ports.size()];
 }
 
 template <class Value>

@@ -45,7 +45,8 @@ Cycle Strips::run(Round round, std::span<CoreRunner> runners) {
     }
     const std::int64_t visits = strips_.size() == 1 ? 1 : (round.end - slowest + hop_ - 1) / hop_;
     draw_bands();
-    crew_.run(std::ssize(borders_) - 1, [&](int band) { sweep_band(band, visits, round, runners[band]); });
+    crew_.run(std::ssize(borders_) - 1,
+              [&](int band) { sweep_band(band, visits, round, runners[band]); });
   }
 }
 

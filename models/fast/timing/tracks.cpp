@@ -117,7 +117,7 @@ void follow_marks(Site site, Cycle now, Pace pace) {
 }
 
 void pass_junctions(Block& block, RingSet admitting) {
-  for (const Ring ring : admitting & block.junction_rings) {
+  for (const Ring ring : admitting& block.junction_rings) {
     const Inlet& inlet = block.planes.inlet(ring);
     (inlet.admitted & inlet.is_at_junction).for_each([&](unsigned bit) {
       if (const Track& track = *track_at({block, bit}, ring); !track.front_is_control) {
