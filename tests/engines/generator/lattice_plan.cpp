@@ -138,6 +138,19 @@ Phase any_phase(Draw& draw, int& next_color) {
   return phase;
 }
 
+/// A wave along a long, thin lattice: of many wavelets, or with most colors on each link.
+Phase any_large_phase(Draw& draw, Area area) {
+  const Port towards = area.width > area.height ? draw.pick({Port::west, Port::east})
+                                                : draw.pick({Port::south, Port::north});
+  if (draw.maybe(Feature::contention, 50)) {
+    return {.currents = {{towards, draw.between(10, draw.chip.colors - 1)}},
+            .count = draw.between(1, 6)};
+  }
+  return {.currents = {{towards, 1, 0, draw.maybe(Feature::switches, 70)}},
+          .count = draw.between(20, 150),
+          .is_fused = draw.chance(70)};
+}
+
 Area any_lattice(Draw& draw) {
   if (draw.chance(8)) {
     return {0, 0, 20, 20};
@@ -154,10 +167,11 @@ Area any_lattice(Draw& draw) {
 Plan lattice_plan(Draw& draw) {
   const Area area = any_lattice(draw);
   const bool is_long = std::max(area.width, area.height) > 10;
+  const bool has_large_phase = is_long && area.width != area.height && draw.chance(50);
   Plan plan{Grid<TilePlan>(area), draw.between(2, is_long ? 3 : 8)};
   int next_color = 0;
   for (int phases = draw.between(1, is_long ? 1 : 3); phases > 0; --phases) {
-    const Phase there = any_phase(draw, next_color);
+    const Phase there = has_large_phase ? any_large_phase(draw, area) : any_phase(draw, next_color);
     Phase back = there;
     std::erase_if(back.currents, [](const Current& current) { return !current.turns; });
     for (Current& current : back.currents) {

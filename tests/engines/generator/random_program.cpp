@@ -13,6 +13,9 @@ using std::to_string;
 using Stream = Listing::Stream;
 using Shape = Listing::Shape;
 
+/// The first that does not belong to a queue.
+constexpr int fifo_task = max_queues;
+
 Stream receiving(int queue, int length) {
   return {".receive", fmt::format("in{}, length={}", queue, length)};
 }
@@ -236,7 +239,8 @@ class Programmer {
     out_.place(rest);
   }
 
-  /// A microthread works the fabric's end of a FIFO, and the main thread the other.
+  /// A microthread works the fabric's end of a FIFO. The main thread polls the other, or sleeps
+  /// until the FIFO activates it.
   void transfer_through_fifo(const Errand& errand) {
     const bool sends = errand.kind == Errand::Kind::send;
     const int capacity = draw_.between(1, 6);
@@ -244,9 +248,12 @@ class Programmer {
     const std::string fabric =
         out_.load_into(slot * max_operands, sends ? sending(errand, errand.count)
                                                   : receiving(errand.input, errand.count));
+    const bool sleeps = draw_.maybe(Feature::tasks, 70);
+    const std::string alarm =
+        sleeps ? fmt::format(", {}={}", sends ? "on_pop" : "on_push", fifo_task) : "";
     const std::string fifo = out_.load_into(
-        slot * max_operands + 1, {".fifo", fmt::format("{}, length={}", out_.new_array(capacity),
-                                                       sends ? 1 : errand.count)});
+        slot * max_operands + 1, {".fifo", fmt::format("{}, length={}{}", out_.new_array(capacity),
+                                                       sends ? 1 : errand.count, alarm)});
     const std::string walk = out_.load({".walk", "data, count=64, keep"}, true);
     out_.emit("async", {thread_of(slot), "HIGH"});
     out_.emit(errand.index ? "mov16" : "mov", {sends ? fabric : fifo, sends ? fifo : fabric});
@@ -254,11 +261,22 @@ class Programmer {
     const std::string poll = out_.new_label();
     out_.emit("li", {"elements", to_string(errand.count)});
     out_.emit("li", {"operand", to_string(sends ? capacity : 0)});
+    const std::string retry = sleeps ? out_.new_label() : poll;
+    if (sleeps) {
+      out_.emit("task", {to_string(fifo_task), poll});
+      out_.emit("unblock", {to_string(fifo_task)});
+      out_.emit("jump", {poll});
+      out_.place(retry);
+      out_.emit("done");
+    }
     out_.place(poll);
     out_.emit("dlevel", {"scratch", fifo});
-    out_.emit("beq", {"scratch", "operand", poll});
+    out_.emit("beq", {"scratch", "operand", retry});
     out_.emit("mov", {sends ? fifo : walk, sends ? walk : fifo});
     out_.emit("djnz", {"elements", poll});
+    if (sleeps) {
+      out_.emit("block", {to_string(fifo_task)});
+    }
   }
 
   void send_control(const Errand& errand) {
@@ -335,7 +353,7 @@ class Programmer {
   static std::string thread_of(int slot) { return to_string(3 * slot); }
   std::string any_priority() { return draw_.pick({"LOW", "MEDIUM", "HIGH"}); }
   /// The last is left without a handler, for a fault.
-  std::string any_local_task() { return to_string(draw_.between(max_queues, task_count - 2)); }
+  std::string any_local_task() { return to_string(draw_.between(fifo_task + 1, task_count - 2)); }
 
   Draw& draw_;
   Listing out_;
