@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <string>
@@ -27,8 +28,20 @@ class Spiral {
   }
 
   /// Cells all have the same routes; the moat has those that lead to a cell or absorb its values.
-  void connect(Coord sender) {
+  /// The senders are those of the area that lie like its first in the pattern and towards the moat.
+  void connect(Area senders) {
+    const Coord sender{senders.x, senders.y};
     const Color color = color_of(sender);
+    const auto all_like = [&](Coord first) {
+      return Region(Area{first.x, first.y, senders.width, senders.height}).every(period, period);
+    };
+    const auto arrive = [&](Coord at, Port heading, PortSet onward) {
+      if (grid_.contains(at)) {
+        onward.insert(Port::ramp);
+      }
+      layout_.route(all_like(at), color, Route{opposite(heading), onward});
+    };
+
     PortSet headings;
     for (const Port heading : compass_ports) {
       const Coord beside = neighbour(sender, heading);
@@ -36,14 +49,14 @@ class Spiral {
       const bool turns = grid_.contains(beside) || grid_.contains(diagonal);
       if (turns || grid_.contains(sender)) {
         headings.insert(heading);
-        arrive(beside, color, heading, turns ? PortSet{left_of(heading)} : PortSet{});
+        arrive(beside, heading, turns ? PortSet{left_of(heading)} : PortSet{});
       }
       if (turns) {
-        arrive(diagonal, color, left_of(heading), {});
+        arrive(diagonal, left_of(heading), {});
       }
     }
-    layout_.route(sender, color, Route{Port::ramp, headings});
-    layout_.bind(sender, "own", color);
+    layout_.route(all_like(sender), color, Route{Port::ramp, headings});
+    layout_.bind(all_like(sender), "own", color);
   }
 
   /// Binds the input sockets of the cells that lie like `first` in the pattern, row by row.
@@ -63,13 +76,6 @@ class Spiral {
     return colors_[(sender.y + period) % period * period + (sender.x + period) % period];
   }
 
-  void arrive(Coord at, Color color, Port heading, PortSet onward) {
-    if (grid_.contains(at)) {
-      onward.insert(Port::ramp);
-    }
-    layout_.route(at, color, Route{opposite(heading), onward});
-  }
-
   Layout& layout_;
   Area grid_;
   std::array<Color, spiral_colors> colors_{};
@@ -84,7 +90,15 @@ void route_spiral(Layout& layout, Area grid) {
       spiral.listen(first);
     }
   });
-  Region(with_moat(grid)).for_each([&](Coord sender) { spiral.connect(sender); });
+
+  const Area inland{1, 1, std::max(grid.width - 2, 0), std::max(grid.height - 2, 0)};
+  Region(with_moat(grid)).for_each([&](Coord at) {
+    if (!inland.contains(at)) {
+      spiral.connect({at.x, at.y, 1, 1});
+    } else if (at.x <= period && at.y <= period) {
+      spiral.connect({at.x, at.y, grid.width - 1 - at.x, grid.height - 1 - at.y});
+    }
+  });
 }
 
 }  // namespace wse::life

@@ -112,7 +112,7 @@ class Recorder {
   /// segment.
   Verdict guard_control(const DecodedInstruction& instruction) {
     const auto [a, b, c, unused] = instruction.operands;
-    const Evaluate unequal = find_instruction("bne")->evaluate;
+    static const Evaluate unequal = find_instruction("bne")->evaluate;
     switch (instruction.spec->action) {
       case Action::branch:
         return guard(instruction.spec->evaluate, {true, static_cast<Word>(a)},
@@ -160,8 +160,9 @@ class Recorder {
   }
 
   Verdict guard_value(std::int32_t id) {
-    const Verdict verdict = guard(find_instruction("beq")->evaluate, {true, static_cast<Word>(id)},
-                                  {false, rehearsal_.core().registers()[id]});
+    static const Evaluate equal = find_instruction("beq")->evaluate;
+    const Verdict verdict =
+        guard(equal, {true, static_cast<Word>(id)}, {false, rehearsal_.core().registers()[id]});
     if (verdict == Verdict::go_on) {
       transcriber_.learn(static_cast<RegisterId>(id), rehearsal_.core().registers()[id]);
     }

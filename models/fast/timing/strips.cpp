@@ -11,7 +11,8 @@ namespace {
 /// About as many blocks as a host core's own cache holds.
 constexpr std::int64_t blocks_in_cache = 8;
 /// With fewer, threads would mostly wait for each other.
-constexpr std::size_t least_band_strips = 2;
+constexpr std::size_t least_thread_strips = 2;
+constexpr int band_members = 2;
 
 bool has_foreground(std::span<const Block> blocks) {
   return std::ranges::any_of(blocks,
@@ -22,7 +23,8 @@ bool has_foreground(std::span<const Block> blocks) {
 
 Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew)
     : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
-      borders_(1 + std::clamp<int>(strips_.size() / least_band_strips, 1, crew.size())),
+      members_(std::clamp<int>(strips_.size() / least_thread_strips, 1, crew.size())),
+      bands_((members_ + band_members - 1) / band_members),
       hop_(hop),
       crew_(crew) {
   for (Strip& strip : strips_) {
@@ -45,8 +47,8 @@ Cycle Strips::run(Round round, std::span<CoreRunner> runners) {
     }
     const std::int64_t visits = strips_.size() == 1 ? 1 : (round.end - slowest + hop_ - 1) / hop_;
     draw_bands();
-    crew_.run(std::ssize(borders_) - 1,
-              [&](int band) { sweep_band(band, visits, round, runners[band]); });
+    const Turns turns{strips_.front().visits, strips_.front().visits + visits};
+    crew_.run(members_, [&](int member) { sweep_band(member, turns, round, runners[member]); });
   }
 }
 
@@ -60,56 +62,72 @@ bool Strips::has_foreground_stopped() const {
                               [](const Strip& strip) { return has_foreground(strip.blocks); });
 }
 
-/// Gives each band an equal share of the last round's work, as nearly as can be.
+/// Gives each band its threads' share of the last round's work, as nearly as can be.
 void Strips::draw_bands() {
   std::int64_t total = 0;
   for (Strip& strip : strips_) {
     total += ++strip.effort;
   }
-  const std::int64_t bands = std::ssize(borders_) - 1;
   std::int64_t before = 0;
-  std::size_t index = 0;
-  for (std::int64_t band = 1; band <= bands; ++band) {
-    while (index < strips_.size() && before + strips_[index].effort / 2 < total * band / bands) {
+  std::int64_t index = 0;
+  int members = 0;
+  for (Band& band : bands_) {
+    members = std::min(members + band_members, members_);
+    band.first = index;
+    while (index < std::ssize(strips_) &&
+           before + strips_[index].effort / 2 < total * members / members_) {
       before += std::exchange(strips_[index++].effort, 0);
     }
-    borders_[band] = index;
+    band.count = index - band.first;
+    band.strips_taken = 0;
   }
 }
 
-/// Neighbouring bands are swept in opposite directions, so that their threads are at the border
-/// between them at the same time.
-void Strips::sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner) {
-  const std::int64_t first = borders_[band];
-  const std::int64_t count = borders_[band + 1] - first;
+bool Strips::Band::take_strip(std::int64_t sweep) {
+  for (std::int64_t taken = strips_taken; taken < (sweep + 1) * count;) {
+    if (strips_taken.compare_exchange_weak(taken, taken + 1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Strips::sweep_band(int member, Turns turns, const Round& round, CoreRunner& runner) {
+  Band& band = bands_[member / band_members];
+  const auto index_at = [&](std::int64_t place) {
+    return band.first + (member % band_members == 0 ? place : band.count - 1 - place);
+  };
   const std::int64_t most_depth =
       std::max<std::int64_t>(blocks_in_cache / std::ssize(strips_.front().blocks), 2);
 
-  for (std::int64_t left = visits; left > 0; left -= most_depth) {
-    const std::int64_t depth = std::min(left, most_depth);
-    for (std::int64_t front = 0; front < count + depth - 1; ++front) {
-      for (std::int64_t place = std::min(front, count - 1); place >= 0 && place > front - depth;
-           --place) {
-        visit(first + (band % 2 == 0 ? place : count - 1 - place), round, runner);
+  for (std::int64_t sweep = 0; turns.first < turns.end; ++sweep, turns.first += most_depth) {
+    const std::int64_t depth = std::min(turns.end - turns.first, most_depth);
+    std::int64_t taken = 0;
+    for (std::int64_t front = 0; front < taken + depth; ++front) {
+      taken += front == taken && band.take_strip(sweep) ? 1 : 0;
+      for (std::int64_t place = taken - 1; place >= 0 && place > front - depth; --place) {
+        visit(index_at(place), turns.first + front - place, round, runner);
       }
     }
   }
 }
 
-void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
-  Strip& strip = strips_[index];
-  const std::int64_t visits = strip.visits;
+void Strips::visit(std::size_t index, std::int64_t turn, const Round& round, CoreRunner& runner) {
   Cycle end = round.end;
-  for (const std::size_t other : {index - 1, index + 1}) {
-    if (other < strips_.size()) {
-      const Strip& neighbour = strips_[other];
-      if (!crew_.wait_until([&] { return neighbour.visits >= visits; })) {
-        return;
-      }
-      end = std::min(end, neighbour.clock.load() + hop_);
+  // The strip itself may have been the other thread's in the last sweep.
+  for (const std::size_t other : {index - 1, index, index + 1}) {
+    if (other >= strips_.size()) {
+      continue;
+    }
+    if (!crew_.wait_until([&] { return strips_[other].visits >= turn; })) {
+      return;
+    }
+    if (other != index) {
+      end = std::min(end, strips_[other].clock.load() + hop_);
     }
   }
 
+  Strip& strip = strips_[index];
   Cycle now = strip.clock;
   Cycle promised{};
   std::int64_t effort = 0;
@@ -126,7 +144,7 @@ void Strips::visit(std::size_t index, const Round& round, CoreRunner& runner) {
   promise(promised);
   strip.effort += effort;
   strip.clock.store(now, std::memory_order_release);
-  strip.visits.store(visits + 1, std::memory_order_release);
+  strip.visits.store(turn + 1, std::memory_order_release);
 }
 
 }  // namespace wse::fast

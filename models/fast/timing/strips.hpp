@@ -12,8 +12,9 @@ namespace wse::fast {
 /// and after them as neighbours.
 ///
 /// Nothing crosses a link in less than a hop, so a strip may run that far ahead of its neighbours.
-/// Each thread has a band of strips and sweeps it aslant in time: a strip gets many cycles further
-/// while it is in the cache. The bands move with the work.
+/// Threads sweep them aslant in time: a strip gets many cycles further while it is in the cache.
+/// Two threads share a band of strips, which they sweep from its ends until they meet, so the
+/// quicker does more. The bands move with the work.
 class Strips {
  public:
   Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, Crew& crew);
@@ -36,13 +37,27 @@ class Strips {
     std::int64_t effort = 0;
   };
 
+  struct alignas(64) Band {
+    std::int64_t first = 0;
+    std::int64_t count = 0;
+    /// Each sweep takes each strip once.
+    std::atomic<std::int64_t> strips_taken = 0;
+
+    bool take_strip(std::int64_t sweep);
+  };
+  /// The visits that every strip is to get, counted from the start of the run.
+  struct Turns {
+    std::int64_t first = 0;
+    std::int64_t end = 0;
+  };
+
   void draw_bands();
-  void sweep_band(int band, std::int64_t visits, const Round& round, CoreRunner& runner);
-  void visit(std::size_t index, const Round& round, CoreRunner& runner);
+  void sweep_band(int member, Turns turns, const Round& round, CoreRunner& runner);
+  void visit(std::size_t index, std::int64_t turn, const Round& round, CoreRunner& runner);
 
   std::vector<Strip> strips_;
-  /// The first strip of each band, and the end of the last.
-  std::vector<std::size_t> borders_;
+  int members_;
+  std::vector<Band> bands_;
   Cycles hop_;
   Crew& crew_;
   /// A cycle that the run is sure to reach: the furthest that a foreground core has come. Strips
