@@ -35,8 +35,9 @@ Outcome run_fast_in_stages(const Image& image, const RunOptions& options) {
 
 FastOptions in_small_pieces(const Image& image) {
   constexpr std::array row_bits{64, 255, 509, 511, 700};
+  constexpr std::array threads{2, 3, 2, 5};
   const std::size_t variety = image.tiles.size() + image.chip.hop_cycles;
-  return {.threads = 3,
+  return {.threads = threads[variety / row_bits.size() % threads.size()],
           .round_cycles = static_cast<Cycles>(1 + variety % 7),
           .epoch_cycles = 97,
           .row_bits = row_bits[variety % row_bits.size()],

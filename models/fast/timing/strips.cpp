@@ -72,7 +72,8 @@ void Strips::draw_bands() {
   std::int64_t index = 0;
   int members = 0;
   for (Band& band : bands_) {
-    members = std::min(members + band_members, members_);
+    band.members = std::min(band_members, members_ - members);
+    members += band.members;
     band.first = index;
     while (index < std::ssize(strips_) &&
            before + strips_[index].effort / 2 < total * members / members_) {
@@ -80,6 +81,7 @@ void Strips::draw_bands() {
     }
     band.count = index - band.first;
     band.strips_taken = 0;
+    band.arrivals = 0;
   }
 }
 
@@ -97,16 +99,26 @@ void Strips::sweep_band(int member, Turns turns, const Round& round, CoreRunner&
   const auto index_at = [&](std::int64_t place) {
     return band.first + (member % band_members == 0 ? place : band.count - 1 - place);
   };
+  const std::int64_t cached_strips = blocks_in_cache / std::ssize(strips_.front().blocks);
   const std::int64_t most_depth =
-      std::max<std::int64_t>(blocks_in_cache / std::ssize(strips_.front().blocks), 2);
+      std::max<std::int64_t>(std::min(cached_strips, band.count / 4), 2);
 
   for (std::int64_t sweep = 0; turns.first < turns.end; ++sweep, turns.first += most_depth) {
     const std::int64_t depth = std::min(turns.end - turns.first, most_depth);
     std::int64_t taken = 0;
-    for (std::int64_t front = 0; front < taken + depth; ++front) {
-      taken += front == taken && band.take_strip(sweep) ? 1 : 0;
-      for (std::int64_t place = taken - 1; place >= 0 && place > front - depth; --place) {
-        visit(index_at(place), turns.first + front - place, round, runner);
+    for (; band.take_strip(sweep); ++taken) {
+      for (std::int64_t behind = 0; behind < std::min(depth, taken + 1); ++behind) {
+        visit(index_at(taken - behind), turns.first + behind, round, runner);
+      }
+    }
+    // A wedge is left where the two meet. The later fills it, while the other starts again.
+    if (++band.arrivals % band.members != 0) {
+      continue;
+    }
+    for (std::int64_t reach = 1; reach < depth; ++reach) {
+      const std::int64_t end = std::min(taken + reach, band.count);
+      for (std::int64_t place = std::max<std::int64_t>(taken - reach, 0); place < end; ++place) {
+        visit(index_at(place), turns.first + reach, round, runner);
       }
     }
   }

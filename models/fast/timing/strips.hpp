@@ -40,8 +40,10 @@ class Strips {
   struct alignas(64) Band {
     std::int64_t first = 0;
     std::int64_t count = 0;
+    int members = 0;
     /// Each sweep takes each strip once.
     std::atomic<std::int64_t> strips_taken = 0;
+    std::atomic<std::int64_t> arrivals = 0;
 
     bool take_strip(std::int64_t sweep);
   };
