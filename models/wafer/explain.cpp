@@ -36,8 +36,9 @@ bool is_unfinished(const Image& image, const Outcome& outcome, std::size_t index
   return outcome.tiles[index].core.state == State::running && !image.tiles[index].background;
 }
 
-/// The source lines at which most unfinished cores stand.
-Lines list_places(const Image& image, const Outcome& outcome) {
+/// The source lines at which most unfinished cores stand, but for a lone core that has been `told`
+/// of.
+Lines list_places(const Image& image, const Outcome& outcome, const Lines& told) {
   struct Crowd {
     std::size_t size = 0;
     std::size_t first = 0;
@@ -63,6 +64,12 @@ Lines list_places(const Image& image, const Outcome& outcome) {
   Lines lines;
   for (const Crowd& crowd : crowds) {
     const std::string first = to_string(outcome.tiles.area().coord_of(crowd.first));
+    const auto names_first = [&](const std::string& line) {
+      return line.starts_with("PE " + first);
+    };
+    if (crowd.size == 1 && std::ranges::any_of(told, names_first)) {
+      continue;
+    }
     lines.push_back(fmt::format(
         "{} at {}",
         crowd.size == 1 ? fmt::format("PE {} stands", first)
@@ -112,7 +119,7 @@ Lines explain(const Image& image, const Outcome& outcome) {
   Lines lines = outcome.ending == Ending::deadlock
                     ? explain_deadlock(image, outcome)
                     : Lines{fmt::format("The run was stopped after {} cycles", outcome.cycles)};
-  const Lines places = list_places(image, outcome);
+  const Lines places = list_places(image, outcome, lines);
   lines.insert(lines.end(), places.begin(), places.end());
   return lines;
 }

@@ -55,6 +55,12 @@ Origin find_platform(const std::string& path_or_name) {
   if (on_disk) {
     throw Refusal({path_or_name}, "this is a folder; name the platform file in it");
   }
+  if (find_shipped(fmt::format("chips/{}{}", path_or_name, platform_suffix))) {
+    throw Refusal({path_or_name},
+                  fmt::format("this is a chip, with no program; run a platform on it, as in "
+                              "'wsesim run {} --set chip={}'",
+                              default_platform, path_or_name));
+  }
   const std::string hint = did_you_mean(path_or_name, names);
   throw Refusal({path_or_name}, fmt::format("no such file or shipped platform{}",
                                             hint.empty() ? "; see 'wsesim list'" : hint));

@@ -108,8 +108,7 @@ BOOST_AUTO_TEST_CASE(leads_to_a_sender_that_has_halted) {
       "Nothing can move from cycle 25 on\n"
       "PE (2, 0) waits at test.s:2 (mov r1, d0) for a wavelet on color 0\n"
       "  color 0 would come from PE (0, 0), 2 hops away: the route at (0, 0) is ramp -> east\n"
-      "PE (0, 0) halted in cycle 20 at test.s:2 (halt)\n"
-      "PE (2, 0) stands at test.s:2 (mov r1, d0)\n");
+      "PE (0, 0) halted in cycle 20 at test.s:2 (halt)\n");
 }
 
 BOOST_AUTO_TEST_CASE(closes_a_circle_of_waits) {
@@ -126,9 +125,7 @@ BOOST_AUTO_TEST_CASE(closes_a_circle_of_waits) {
       "PE (1, 0) waits at test.s:2 (mov r1, d0) for a wavelet on color 1 (reply)\n"
       "  color 1 (reply) would come from PE (0, 0), 1 hop away: the route at (0, 0) is ramp -> "
       "east\n"
-      "That closes a circle of waits at PE (0, 0)\n"
-      "PE (0, 0) stands at test.s:2 (mov d0, r0)\n"
-      "PE (1, 0) stands at test.s:2 (mov r1, d0)\n");
+      "That closes a circle of waits at PE (0, 0)\n");
 }
 
 BOOST_AUTO_TEST_CASE(names_the_router_at_which_a_route_breaks) {

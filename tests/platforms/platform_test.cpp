@@ -46,6 +46,7 @@ BOOST_AUTO_TEST_CASE(what_is_no_platform_is_refused) {
   BOOST_TEST(mentions(platform_refusal("program: {name: snip}"), "did you mean 'snap'?"));
   BOOST_TEST(mentions(refusal_from([] { load_platform("snap/s1m"); }), "did you mean 'snap/s1m"));
   BOOST_TEST(mentions(refusal_from([] { load_platform("."); }), "this is a folder"));
+  BOOST_TEST(mentions(refusal_from([] { load_platform("wse3"); }), "--set chip=wse3"));
 }
 
 BOOST_AUTO_TEST_CASE(an_unknown_override_names_its_flag) {
