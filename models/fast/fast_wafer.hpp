@@ -10,7 +10,7 @@
 
 namespace wse {
 
-/// Only the last of these changes a result.
+/// Only `keep_going` and `outlasts_foreground` change a result.
 struct FastOptions {
   int threads = 1;
   /// Called now and then with the cycle reached. Returning false interrupts the run.
@@ -23,7 +23,10 @@ struct FastOptions {
   Cycles epoch_cycles = 49'152;
   /// Spreads a row of tiles over this many bits, so that even a small grid has many blocks.
   int row_bits = 0;
-  std::size_t tape_bytes = std::size_t{256} << 20;
+  /// Segments that no core is on are dropped when the tapes have grown by so much. Beyond the most,
+  /// cores leave their tapes.
+  std::size_t tape_growth_bytes = std::size_t{256} << 20;
+  std::size_t most_tape_bytes = std::size_t{1} << 30;
   /// Keeps the run going after the foreground has stopped, until `stop_outlasting` is called.
   bool outlasts_foreground = false;
 };

@@ -29,7 +29,7 @@ Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh,
     : options_(options),
       mesh_(mesh),
       crew_(options.threads),
-      library_(options.tape_bytes),
+      library_(options.tape_growth_bytes, options.most_tape_bytes),
       strips_(mesh.blocks(), mesh.strip_blocks(), image.chip.hop_cycles, crew_),
       backlog_(mesh.pes(), mesh.junctions(), crew_) {
   runners_.reserve(crew_.size());

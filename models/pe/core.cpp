@@ -247,19 +247,6 @@ void Core::resume(const CoreSnapshot& snapshot) {
   counted_until_ = quiet_since_ = snapshot.now;
 }
 
-QueuesInPlay Core::queues_in_play(bool control_tasks_occur) const {
-  QueuesInPlay queues{microthreads_.claims().inputs, microthreads_.claims().outputs};
-  if (!is_in_task_) {
-    const QueueSet inputs = queues_.bound_inputs();
-    queues.inputs |= control_tasks_occur ? inputs : tasks_.listening(inputs);
-  } else if (const DecodedInstruction* instruction = code_->find(control_.pc)) {
-    const QueuesInPlay own = queues_named(*instruction, control_.descriptors);
-    queues.inputs |= own.inputs & queues_.bound_inputs();
-    queues.outputs |= own.outputs & queues_.bound_outputs();
-  }
-  return queues;
-}
-
 Wait Core::wait_of(const Operation& operation, Stall cause) const {
   if (cause == Stall::input_empty) {
     return {Wait::For::wavelet, operation.pc,

@@ -86,11 +86,6 @@ class Core {
   void set_observer(CoreObserver* observer) { observer_ = observer; }
   const ControlState& control() const { return control_; }
   Memory& memory() { return memory_; }
-  /// Whether all that the core can do next is the main thread's next step. A cycle in which that
-  /// waits for a queue changes nothing, and may be stepped again.
-  bool has_one_way_on() const { return is_in_task_ && microthreads_.running().empty(); }
-  /// The queues whose state can change what the next cycle does.
-  QueuesInPlay queues_in_play(bool control_tasks_occur) const;
 
  private:
   /// Why a thread cannot issue; nothing if it can.

@@ -41,7 +41,8 @@ FastOptions in_small_pieces(const Image& image) {
           .round_cycles = static_cast<Cycles>(1 + variety % 7),
           .epoch_cycles = 97,
           .row_bits = row_bits[variety % row_bits.size()],
-          .tape_bytes = 20'000};
+          .tape_growth_bytes = 20'000,
+          .most_tape_bytes = variety % 11 == 0 ? 100'000 : FastOptions{}.most_tape_bytes};
 }
 
 std::span<const Contender> contenders() {

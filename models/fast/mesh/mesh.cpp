@@ -32,15 +32,18 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits)
     block.row_bits = row_bits_;
   }
   const Area& area = image.tiles.area();
+  std::vector<bool> is_at_edge_port(area.size());
+  for (const EdgePort place : image.edge_ports) {
+    is_at_edge_port[area.index_of(place.tile)] = true;
+  }
   auto next_pe = pes_.begin();
   for (std::size_t index = 0; index < area.size(); ++index) {
     const Coord at = area.coord_of(index);
     if (image.tiles[index].executable) {
       add_core(at, *next_pe++);
     }
-    const bool is_at_edge_port = std::ranges::count(image.edge_ports, at, &EdgePort::tile) > 0;
-    floor_plan_[at].needs_stepped_router || is_at_edge_port ? add_stepped_router(at)
-                                                            : add_tracks(at);
+    floor_plan_[at].needs_stepped_router || is_at_edge_port[index] ? add_stepped_router(at)
+                                                                   : add_tracks(at);
   }
   for (std::size_t index = 0; index < area.size(); ++index) {
     add_streams(area.coord_of(index));

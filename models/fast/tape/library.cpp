@@ -63,7 +63,7 @@ Segment* TapeLibrary::add(Node& node, const Registers& registers, const Memory& 
   if (Segment* added_meanwhile = find(node, registers, memory)) {
     return added_meanwhile;
   }
-  if (count_alternatives(node) >= max_alternatives) {
+  if (count_alternatives(node) >= max_alternatives || bytes_ > most_bytes_) {
     return nullptr;
   }
 
@@ -106,10 +106,12 @@ void TapeLibrary::keep_only(const std::unordered_set<const Segment*>& in_use) {
   for (auto& [hash, node] : nodes_) {
     node->segments = nullptr;
   }
+  bytes_ = nodes_.size() * sizeof(Node);
   for (const std::unique_ptr<Segment>& segment : segments_) {
     link(*segment);
+    bytes_ += approximate_bytes(*segment);
   }
-  bytes_ = 0;
+  kept_bytes_ = bytes_;
 }
 
 }  // namespace wse::fast

@@ -9,6 +9,8 @@ namespace {
 
 constexpr Operand temporary{};
 constexpr int half_word_bits = 16;
+/// A core that is stopped inside an operation is stepped through it from its start.
+constexpr int max_vector_beats = 128;
 
 std::uint8_t row_of(const InstructionSpec* spec) {
   return spec - instruction_table().data();
@@ -91,7 +93,8 @@ void Transcriber::on_send(Coord /*at*/, Cycle /*now*/, Color /*color*/, Wavelet 
 void Transcriber::on_issue(Coord /*at*/, Cycle now, const Issue& issue) {
   beat_ = static_cast<std::int32_t>(number(now));
   // A PE may stop after any step's operations, so two that share a step must end with it.
-  has_open_vector_ = has_open_vector_ && !starts_instruction_ && !split_step_;
+  has_open_vector_ = has_open_vector_ && !starts_instruction_ && !split_step_ &&
+                     beat_ - segment_.op_beats.back().first < max_vector_beats;
   split_step_ = false;
   add_stretch({beat_, 1, issue.pc, std::nullopt, busy_beats_++});
   const DecodedInstruction& instruction = code_.fetch(issue.pc);

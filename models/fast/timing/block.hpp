@@ -70,6 +70,8 @@ struct Block {
   /// How many bits apart two tiles are that lie one above the other.
   int row_bits = 0;
   std::array<Tile, block_tiles> tiles;
+
+  void note_work_before(Cycle cycle) { quiet_since = std::max(quiet_since, cycle); }
 };
 
 /// How many bits further on the neighbour beyond a port is.

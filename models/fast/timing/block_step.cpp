@@ -55,7 +55,7 @@ int step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   }
 
   if (has_moved || happenings.has_cores_due) {
-    block.quiet_since = std::max(block.quiet_since, has_moved ? now + 1 : now);
+    block.note_work_before(has_moved ? now + 1 : now);
   }
   return 1 + happenings.ends_updated + noticed + block.stepped_core_count;
 }

@@ -34,6 +34,10 @@ bool only_sends_data(const Cue& cue) {
          cue.duties == Duties{Duty::compute};
 }
 
+bool is_waiting(Site site) {
+  return site.planes().starved.test(site.bit) || site.planes().blocked.test(site.bit);
+}
+
 RegisterSet known_after(const Segment& segment, std::int32_t beats) {
   return (std::ranges::upper_bound(segment.knowledge, beats, {}, &Knowledge::beat) - 1)->known;
 }
@@ -242,6 +246,8 @@ bool CoreRunner::enter(Site site, Node& node) {
     return true;
   }
   hand_over(site, {node.state.control, node.state.values}, node.state.known);
+  // No cue will tell the planes of the beats that it has hurried through.
+  site.block.note_work_before(pe.origin);
   step_from(site, pe.origin);
   return false;
 }
@@ -293,6 +299,9 @@ bool CoreRunner::step_cores(Block& block, Cycle now) {
 }
 
 void CoreRunner::take_off_tape(Site site, Cycle now) {
+  if (!is_waiting(site)) {
+    site.block.note_work_before(now);
+  }
   Replay replay(*site.pe()->segment);
   leave_part_way(site, now, replay);
   disarm(site);
@@ -304,14 +313,14 @@ void CoreRunner::take_off_tape(Site site, Cycle now) {
 void CoreRunner::leave_part_way(Site site, Cycle now, Replay& replay) {
   Pe& pe = *site.pe();
   const Segment& segment = *pe.segment;
-  const Planes& planes = site.block.planes;
   std::int32_t beats = beats_passed(site, now);
   compute_alone(pe, segment.ops_within(beats));
   if (pe.next_op < std::ssize(segment.ops)) {
     beats = std::min(beats, segment.op_beats[pe.next_op].first);
   }
-  if (planes.starved.test(site.bit) || planes.blocked.test(site.bit)) {
-    const Stall cause = planes.starved.test(site.bit) ? Stall::input_empty : Stall::output_full;
+  if (is_waiting(site)) {
+    const Stall cause =
+        site.planes().starved.test(site.bit) ? Stall::input_empty : Stall::output_full;
     count_wait(site, next_cue(site).beat, cause, now - 1);
   }
   if (profiler_) {

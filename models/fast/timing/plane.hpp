@@ -86,7 +86,7 @@ struct Tally {
     std::uint32_t count = 0;
     for (int index = 0; index < digit_count; ++index) {
       Digit& digit = digits[index];
-      count += (unsigned{digit.value.test(bit)} + 2 * unsigned{digit.carry.test(bit)}) << index;
+      count += ((digit.value.test(bit) ? 1U : 0U) + (digit.carry.test(bit) ? 2U : 0U)) << index;
       digit.value.reset(bit);
       digit.carry.reset(bit);
     }

@@ -11,6 +11,8 @@ namespace {
 
 /// Less work than this many operations is not worth sharing among threads.
 constexpr std::size_t least_shared_ops = 2000;
+/// A PE whose stream has grown beyond this lets its listeners go first.
+constexpr std::size_t most_waiting_payloads = std::size_t{4} * max_mail;
 
 void drop_finished_segments(Pe& pe) {
   Arrears& arrears = pe.arrears;
@@ -37,6 +39,13 @@ std::int32_t end_of_supply(const Pe& pe) {
     }
   }
   return end;
+}
+
+bool is_far_ahead(const Pe& pe) {
+  const std::vector<Footprint::Mail>& sent = pe.arrears.segments.front()->footprint.sent;
+  return std::ranges::any_of(sent, [&](const Footprint::Mail& mail) {
+    return pe.outputs[mail.queue]->capacity() > most_waiting_payloads;
+  });
 }
 
 /// Null unless all that reads the stream is a junction that owes this many payloads from it next.
@@ -66,6 +75,9 @@ void Backlog::work_off() {
   while (true) {
     enlist_woken();
     if (wave_.empty()) {
+      enlist_held_back();
+    }
+    if (wave_.empty()) {
       enlist_stuck();
     }
     if (wave_.empty()) {
@@ -92,12 +104,30 @@ void Backlog::enlist_woken() {
     const Segment* segment = arrears.segments.front();
     const std::int32_t end = std::ssize(segment->ops);
     if (end - pe->next_op <= arrears.owed_ops && end_of_supply(*pe) == end) {
-      wave_[{segment, pe->next_op, end}].push_back(pe);
+      is_far_ahead(*pe) ? hold_back(*pe) : enlist(*pe, end);
     } else if (arrears.overdue_ops > 0 && !std::exchange(arrears.is_stuck, true)) {
       stuck_.push_back(pe);
     }
   }
   woken_.clear();
+}
+
+void Backlog::hold_back(Pe& pe) {
+  // It stays able to go on, and need not be looked at again.
+  pe.arrears.is_woken = true;
+  held_back_.push_back(&pe);
+}
+
+void Backlog::enlist_held_back() {
+  for (Pe* pe : held_back_) {
+    pe->arrears.is_woken = false;
+    enlist(*pe, std::ssize(pe->arrears.segments.front()->ops));
+  }
+  held_back_.clear();
+}
+
+void Backlog::enlist(Pe& pe, std::int32_t end_op) {
+  wave_[{pe.arrears.segments.front(), pe.next_op, end_op}].push_back(&pe);
 }
 
 void Backlog::enlist_stuck() {
@@ -110,7 +140,7 @@ void Backlog::enlist_stuck() {
     const std::int32_t end =
         std::min<std::int64_t>(end_of_supply(*pe), pe->next_op + arrears.overdue_ops);
     if (end > pe->next_op) {
-      wave_[{arrears.segments.front(), pe->next_op, end}].push_back(pe);
+      enlist(*pe, end);
     }
   }
   stuck_.clear();
@@ -162,14 +192,14 @@ void Backlog::deliver(Color color, Worker& worker) {
   for (Worker& sender : workers_) {
     Outbox& outbox = sender.outbox;
     for (const Outbox::Parcel& parcel : outbox.parcels[color]) {
-      if (parcel.count == 0) {
-        parcel.stream->shrink();
-      } else {
-        worker.loads.push_back(
-            {parcel.stream, std::span(outbox.payloads).subspan(parcel.first, parcel.count)});
-      }
+      worker.loads.push_back(
+          {parcel.stream, std::span(outbox.payloads).subspan(parcel.first, parcel.count)});
     }
     outbox.parcels[color].clear();
+    for (Stream* stream : outbox.drained[color]) {
+      note_drained(*stream, worker);
+    }
+    outbox.drained[color].clear();
   }
   // Loads go on from junction to junction in turn, which keeps each stream's in order.
   for (std::size_t index = 0; index < worker.loads.size(); ++index) {
@@ -178,6 +208,16 @@ void Backlog::deliver(Color color, Worker& worker) {
   }
   worker.loads.clear();
   run_junctions(worker);
+}
+
+/// To shrink a stream takes a look at all its listeners, so one with many waits until all have
+/// read.
+void Backlog::note_drained(Stream& stream, Worker& worker) {
+  if (stream.listeners().size() == 1) {
+    stream.shrink();
+  } else if (stream.has_grown()) {
+    worker.drained.insert(&stream);
+  }
 }
 
 /// Each stage can follow the pointers that the one before has fetched.
@@ -251,11 +291,14 @@ void Backlog::run_junctions(Worker& worker) {
         junction.outputs[port]->append(payloads);
         tell_listeners(*junction.outputs[port], worker);
       }
-      input.stream->shrink();
+      note_drained(*input.stream, worker);
       passage->count -= payloads.size();
       passage += passage->count == 0 ? 1 : 0;
     }
     junction.owed.erase(junction.owed.begin(), passage);
+  }
+  for (Stream* stream : std::exchange(worker.drained, {})) {
+    stream->shrink();
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "models/fast/crew.hpp"
@@ -37,15 +38,20 @@ class Backlog {
     /// Those that may be able to pass something on.
     std::vector<Junction*> junctions;
     std::vector<Pe*> woken;
+    std::set<Stream*> drained;
   };
   /// A segment, and the first operation and the end of a part of it.
   using Part = std::tuple<const Segment*, std::int32_t, std::int32_t>;
 
   void wake(Pe& pe);
   void enlist_woken();
+  void hold_back(Pe& pe);
+  void enlist_held_back();
   void enlist_stuck();
+  void enlist(Pe& pe, std::int32_t end_op);
   void compute_wave();
   void deliver(Color color, Worker& worker);
+  static void note_drained(Stream& stream, Worker& worker);
   static void prefetch_loads(std::span<const Load> loads);
   static void pour(Load load, Worker& worker);
   static void tell_listeners(const Stream& stream, Worker& worker);
@@ -56,6 +62,7 @@ class Backlog {
   Crew& crew_;
   std::vector<Worker> workers_;
   std::vector<Pe*> woken_;
+  std::vector<Pe*> held_back_;
   std::vector<Pe*> stuck_;
   std::map<Part, std::vector<Pe*>> wave_;
 };

@@ -58,7 +58,9 @@ void Workbench::load(const Gang& gang, Outbox& outbox) {
   for (const Footprint::Mail& mail : gang.footprint->received) {
     const auto mail_of = [&](Pe& pe, std::size_t lane) {
       Reader& reader = pe.inputs[mail.queue];
-      outbox.parcels[reader.stream->color()].push_back({reader.stream});
+      if (reader.stream->has_grown()) {
+        outbox.drained[reader.stream->color()].push_back(reader.stream);
+      }
       return take(reader, mail.count, lane);
     };
     gather(rows_of<Byte>(gang, mail_of), cells(Space::received, mail));

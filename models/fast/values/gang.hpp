@@ -17,12 +17,14 @@ struct Gang {
 struct Outbox {
   struct Parcel {
     Stream* stream = nullptr;
-    /// Where its payloads lie. A parcel without any says that the stream has been read from.
+    /// Where its payloads lie.
     std::size_t first = 0;
     std::size_t count = 0;
   };
 
   PerColor<std::vector<Parcel>> parcels;
+  /// Grown streams that have been read from.
+  PerColor<std::vector<Stream*>> drained;
   std::vector<Word> payloads;
   std::size_t payload_count = 0;
 };

@@ -1,5 +1,6 @@
 // The loops over lanes have a fixed length and call the instruction table's own meanings, and the
-// compiler turns them into each instruction set's vector instructions.
+// compiler turns them into each instruction set's vector instructions. Only the dot product is
+// written out again.
 
 #include "models/fast/values/lanes.hpp"
 

@@ -48,6 +48,8 @@ class Stream {
   void push(Word payload) { slots_[end_++ & mask_] = payload; }
   /// Grows as far as it must.
   void append(std::span<const Word> payloads);
+  bool has_grown() const { return grown_ != nullptr; }
+  std::size_t capacity() const { return std::size_t{mask_} + 1; }
   /// Gives back what it has grown by, if the listeners have caught up.
   void shrink();
 

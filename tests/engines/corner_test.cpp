@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <boost/test/unit_test.hpp>
+
+#include "platforms/settings/chip_profile.hpp"
+#include "programs/toolchain/assembler.hpp"
+#include "programs/toolchain/layout.hpp"
+#include "tests/engines/contenders.hpp"
+#include "tests/support/simulate.hpp"
+
+namespace wse::test {
+namespace {
+
+/// A row of two PEs. The western sends on `out`, and the eastern gets that on `in` and nothing on
+/// `silent`.
+Image pair_of(const std::string& west, const std::string& east) {
+  const Chip chip = builtin_chip("wse3");
+  const Coord sender{0, 0};
+  const Coord receiver{1, 0};
+  Layout layout(chip, {0, 0, 2, 1});
+  layout.place(sender, assemble({"west.s", ".output out\n" + west}, chip), Role::foreground);
+  layout.place(receiver, assemble({"east.s", ".input in\n.input silent\n" + east}, chip),
+               Role::foreground);
+  const Color color = layout.add_color("east");
+  layout.route(sender, color, Route{Port::ramp, {Port::east}});
+  layout.route(receiver, color, Route{Port::west, {Port::ramp}});
+  layout.bind(sender, "out", color);
+  layout.bind(receiver, "in", color);
+  layout.bind(receiver, "silent", layout.add_color("unused"));
+  return std::move(layout).build();
+}
+
+void expect_agreement(const Image& image, Ending ending) {
+  const Outcome expected = simulate(image, random_case_limit);
+  BOOST_TEST((expected.ending == ending));
+  for (const Contender& contender : contenders()) {
+    BOOST_TEST(disagreement(contender, {.image = image}, expected).value_or("") == "");
+  }
+}
+
+std::string busy_for(int cycles) {
+  return fmt::format(".for I = 0, {}\naddi r6, r6, 1\n.endfor\n", cycles);
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(engine_corners)
+
+BOOST_AUTO_TEST_CASE(a_control_wavelet_takes_a_core_off_its_tape_just_before_a_deadlock) {
+  const std::string west = R"(
+    .send tx, out
+    dload d0, tx
+    li r1, start_task(1, 0)
+    control d0, r1
+    halt)";
+  for (int cycles = 8; cycles < 16; ++cycles) {
+    const std::string east =
+        ".receive rx, silent\ndload d0, rx\n" + busy_for(cycles) + "mov r1, d0\nhalt";
+    expect_agreement(pair_of(west, east), Ending::deadlock);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_core_hurries_off_its_tape_into_a_deadlock) {
+  const std::string east = ".array i32 zero[1]\n.receive rx, silent\ndload d0, rx\nclock r5\n" +
+                           busy_for(30) + "ld r3, zero\ndiv r1, d0, r3\nhalt";
+  expect_agreement(pair_of("halt", east), Ending::deadlock);
+}
+
+BOOST_AUTO_TEST_CASE(a_sender_gets_far_ahead_of_its_listeners_values) {
+  const std::string west = R"(
+    .array i32 words[7] = 1, 2, 3, 4, 5, 6, 7
+    .walk all_words, words, length=4000, count=7
+    .send tx, out, length=4000
+    dload d0, tx
+    dload d1, all_words
+    mov d0, d1
+    halt)";
+  // Each new constant shortens the listener's segments.
+  const std::string east = R"(
+    .array i32 sum[1]
+    .receive rx, in
+    dload d0, rx
+    li r2, 4000
+    repeat r2, end
+    addi r3, r3, 1
+    xor r4, r3, d0
+    add r1, r1, r4
+    next
+    end: st r1, sum
+    halt)";
+  expect_agreement(pair_of(west, east), Ending::finished);
+}
+
+BOOST_AUTO_TEST_CASE(a_run_is_cut_inside_a_long_vector) {
+  const std::string east = R"(
+    .array f32 values[3000] = 1, 2, 3
+    .walk all_values, values
+    dload d0, all_values
+    again: fadd d0, d0, d0
+    fdot r1, d0, d0
+    st r1, values
+    jump again)";
+  expect_agreement(pair_of("halt", east), Ending::cycle_limit);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace wse::test
