@@ -6,6 +6,13 @@
 
 namespace wsesim {
 
+struct DmaOptions {
+  /// The most that one access to memory carries.
+  int burst_words = 16;
+  /// Of an access to a register. It lets time pass for a host that polls.
+  sc_core::sc_time access_time{1, sc_core::SC_NS};
+};
+
 /// Moves 32-bit words between an outside memory and an edge of a wafer, on one channel each way.
 /// registers.h has its address map.
 class Dma : public sc_core::sc_module {
@@ -18,8 +25,7 @@ class Dma : public sc_core::sc_module {
   /// Holds the controller in reset while it is high.
   InputPin reset{"reset"};
 
-  /// Each access to memory carries up to `burst_words`.
-  explicit Dma(const sc_core::sc_module_name& name, int burst_words = 16);
+  explicit Dma(const sc_core::sc_module_name& name, const DmaOptions& options = {});
   ~Dma() override;
 
   const char* kind() const override { return "wsesim::Dma"; }

@@ -22,6 +22,8 @@ namespace wsesim {
 struct Coord {
   int x = 0;
   int y = 0;
+
+  bool operator==(const Coord&) const = default;
 };
 
 /// A rectangle of PEs from its south-west corner, so `{3, 1}` is a single one.
@@ -30,6 +32,8 @@ struct Area {
   int y = 0;
   int width = 1;
   int height = 1;
+
+  bool operator==(const Area&) const = default;
 };
 
 /// A router's ports. The ramp leads to and from the PE's own core.
@@ -74,8 +78,8 @@ class Program {
   std::shared_ptr<const wse::Image> image_;
 };
 
-/// Assembly, and what it needs from outside.
-struct Kernel {
+/// A PE's source, and what it needs from outside.
+struct Assembly {
   std::string source;
   std::map<std::string, std::variant<std::int64_t, double>> constants{};
   /// The color of each `.input` and `.output`.
@@ -98,8 +102,8 @@ class ProgramBuilder {
   /// Lets routes cross this side of PEs at the rim. Call it before adding those routes.
   void open_edge(Area pes, Port side);
   void route(Area pes, int color, Port from, const std::vector<Port>& to);
-  void place(Area pes, const Kernel& kernel);
-  /// Fills an array of a placed kernel from its start, converting to the array's type.
+  void place(Area pes, const Assembly& assembly);
+  /// Fills an array of a placed source from its start, converting to the array's type.
   void fill(Area pes, const std::string& array, const std::vector<double>& values);
 
   /// Checks the whole and hands it over: `std::move(builder).build()`.

@@ -11,9 +11,9 @@
 
 /* The wafer's control registers */
 
-#define WSESIM_IDENTITY 0x00u /* read: WSESIM_IDENTITY_WAFER */
-#define WSESIM_VERSION 0x04u  /* read: WSESIM_MAP_VERSION */
-#define WSESIM_ORIGIN_X 0x08u /* read: the south-west PE's coordinates, signed */
+#define WSESIM_IDENTITY 0x00u     /* read: WSESIM_IDENTITY_WAFER */
+#define WSESIM_MAP_REVISION 0x04u /* read: WSESIM_MAP_REVISION_CURRENT */
+#define WSESIM_ORIGIN_X 0x08u     /* read: the south-west PE's coordinates, signed */
 #define WSESIM_ORIGIN_Y 0x0cu
 #define WSESIM_WIDTH 0x10u /* read: in PEs */
 #define WSESIM_HEIGHT 0x14u
@@ -28,12 +28,12 @@
 #define WSESIM_WATCHDOG 0x40u          /* read and write: idle cycles until deadlock; 0 is never */
 #define WSESIM_WINDOW_PE 0x44u         /* read and write: the PE that WSESIM_WINDOW shows */
 #define WSESIM_FAULT_PE 0x48u          /* read: the PE with the last run's earliest fault */
-#define WSESIM_FAULT_KIND 0x4cu        /* read: WSESIM_FAULT_* */
+#define WSESIM_FAULT_CAUSE 0x4cu       /* read: WSESIM_CAUSE_* */
 #define WSESIM_FAULT_PC 0x50u          /* read */
 #define WSESIM_FAULT_DETAIL 0x54u      /* read: the address, register, queue or task at fault */
 
 #define WSESIM_IDENTITY_WAFER 0x57534557u
-#define WSESIM_MAP_VERSION 1u
+#define WSESIM_MAP_REVISION_CURRENT 1u
 
 #define WSESIM_COMMAND_START 1u
 #define WSESIM_COMMAND_STOP 2u
@@ -52,24 +52,24 @@
 #define WSESIM_INTERRUPT_STOPPED 0x8u
 #define WSESIM_INTERRUPT_ALL 0xfu
 
-#define WSESIM_FAULT_NONE 0u
-#define WSESIM_FAULT_FETCH_OUTSIDE_CODE 1u
-#define WSESIM_FAULT_ILLEGAL_INSTRUCTION 2u
-#define WSESIM_FAULT_ADDRESS_OUT_OF_RANGE 3u
-#define WSESIM_FAULT_MISALIGNED_ADDRESS 4u
-#define WSESIM_FAULT_STORE_INTO_CODE 5u
-#define WSESIM_FAULT_BAD_DESCRIPTOR 6u
-#define WSESIM_FAULT_DESCRIPTOR_NOT_LOADED 7u
-#define WSESIM_FAULT_DESCRIPTOR_MISUSED 8u
-#define WSESIM_FAULT_DESCRIPTOR_IN_USE 9u
-#define WSESIM_FAULT_LENGTH_OUT_OF_RANGE 10u
-#define WSESIM_FAULT_UNBOUND_QUEUE 11u
-#define WSESIM_FAULT_QUEUE_IN_USE 12u
-#define WSESIM_FAULT_TOO_MANY_FABRIC_INPUTS 13u
-#define WSESIM_FAULT_BAD_MICROTHREAD 14u
-#define WSESIM_FAULT_TASK_WITHOUT_HANDLER 15u
-#define WSESIM_FAULT_BAD_ROUTE 16u
-#define WSESIM_FAULT_DIVISION_BY_ZERO 17u
+#define WSESIM_CAUSE_NONE 0u
+#define WSESIM_CAUSE_FETCH_OUTSIDE_CODE 1u
+#define WSESIM_CAUSE_ILLEGAL_INSTRUCTION 2u
+#define WSESIM_CAUSE_ADDRESS_OUT_OF_RANGE 3u
+#define WSESIM_CAUSE_MISALIGNED_ADDRESS 4u
+#define WSESIM_CAUSE_STORE_INTO_CODE 5u
+#define WSESIM_CAUSE_BAD_DESCRIPTOR 6u
+#define WSESIM_CAUSE_DESCRIPTOR_NOT_LOADED 7u
+#define WSESIM_CAUSE_DESCRIPTOR_MISUSED 8u
+#define WSESIM_CAUSE_DESCRIPTOR_IN_USE 9u
+#define WSESIM_CAUSE_LENGTH_OUT_OF_RANGE 10u
+#define WSESIM_CAUSE_UNBOUND_QUEUE 11u
+#define WSESIM_CAUSE_QUEUE_IN_USE 12u
+#define WSESIM_CAUSE_TOO_MANY_FABRIC_INPUTS 13u
+#define WSESIM_CAUSE_BAD_MICROTHREAD 14u
+#define WSESIM_CAUSE_TASK_WITHOUT_HANDLER 15u
+#define WSESIM_CAUSE_BAD_ROUTE 16u
+#define WSESIM_CAUSE_DIVISION_BY_ZERO 17u
 
 /* Where the PEs are. They are numbered row by row, from 0 in the south-west. */
 
@@ -82,14 +82,13 @@
 #define WSESIM_PE_MEMORY 0x00000u
 #define WSESIM_PE_ROLE 0x20000u       /* read and write: WSESIM_ROLE_* */
 #define WSESIM_PE_CODE_BYTES 0x20004u /* read and write: how much of memory is code */
-#define WSESIM_PE_INPUT_QUEUE(queue)                                                              \
-  (0x20100u + 4u * (queue))                                     /* read and write: WSESIM_QUEUE_* \
-                                                                 */
-#define WSESIM_PE_OUTPUT_QUEUE(queue) (0x20180u + 4u * (queue)) /* read and write */
-#define WSESIM_PE_COLOR(color) (0x20400u + 0x20u * (color))     /* the registers WSESIM_COLOR_* */
-#define WSESIM_PE_STATE 0x21000u                                /* read: WSESIM_STATE_* */
-#define WSESIM_PE_PC 0x21004u                                   /* read */
-#define WSESIM_PE_BUSY_64 0x21008u                              /* read: counters of the last run */
+/* These two are read and written: WSESIM_QUEUE_* */
+#define WSESIM_PE_INPUT_QUEUE(queue) (0x20100u + 4u * (queue))
+#define WSESIM_PE_OUTPUT_QUEUE(queue) (0x20180u + 4u * (queue))
+#define WSESIM_PE_COLOR(color) (0x20400u + 0x20u * (color)) /* the registers WSESIM_COLOR_* */
+#define WSESIM_PE_STATE 0x21000u                            /* read: WSESIM_STATE_* */
+#define WSESIM_PE_PC 0x21004u                               /* read */
+#define WSESIM_PE_BUSY_64 0x21008u                          /* read: counters of the last run */
 #define WSESIM_PE_INSTRUCTIONS_64 0x21010u
 #define WSESIM_PE_FLOPS_64 0x21018u
 #define WSESIM_PE_SENT_64 0x21020u
@@ -156,7 +155,7 @@
 #define WSESIM_RANGE_FIRST 0x0000ffffu
 #define WSESIM_RANGE_LAST 0xffff0000u
 
-/* The DMA controller. It has WSESIM_IDENTITY and WSESIM_VERSION too. */
+/* The DMA controller. It has WSESIM_IDENTITY and WSESIM_MAP_REVISION too. */
 
 #define WSESIM_IDENTITY_DMA 0x57534544u
 

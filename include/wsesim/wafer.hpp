@@ -7,6 +7,7 @@
 #include <string>
 #include <systemc>
 #include <tlm>
+#include <type_traits>
 #include <vector>
 
 #include "wsesim/program.hpp"
@@ -37,6 +38,8 @@ enum class Status : std::uint8_t {
 
 struct WaferOptions {
   Engine engine = Engine::fast;
+  /// Of the host, for the fast engine.
+  int threads = 1;
   /// Zero takes the chip's own clock.
   sc_core::sc_time clock_period{};
   /// If false the wafer starts blank, and after each reset too.
@@ -82,22 +85,30 @@ class Wafer : public sc_core::sc_module {
   /// Of the last run, as in the command's report.
   std::string digest();
 
-  /// The bytes of an array, taken as elements of a type that divides them.
+  /// `Element` must be as large as the array's own, and gets its bits unconverted.
   template <class Element>
   std::vector<Element> read(const Symbol& symbol) {
-    std::vector<Element> values(symbol.bytes / sizeof(Element));
+    require_element<Element>(symbol);
+    std::vector<Element> values(symbol.count);
     read_bytes(symbol, std::as_writable_bytes(std::span(values)));
     return values;
   }
   /// Fills an array from its start.
   template <class Element>
   void write(const Symbol& symbol, const std::vector<Element>& values) {
+    require_element<Element>(symbol);
     write_bytes(symbol, std::as_bytes(std::span(values)));
   }
 
  private:
   class Implementation;
 
+  template <class Element>
+  static void require_element(const Symbol& symbol) {
+    static_assert(std::is_trivially_copyable_v<Element>);
+    require_element_size(symbol, sizeof(Element));
+  }
+  static void require_element_size(const Symbol& symbol, std::size_t bytes);
   void read_bytes(const Symbol& symbol, std::span<std::byte> into);
   void write_bytes(const Symbol& symbol, std::span<const std::byte> from);
 

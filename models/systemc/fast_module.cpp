@@ -12,7 +12,7 @@ void FastModule::load(std::shared_ptr<const Image> image) {
 }
 
 void FastModule::restart() {
-  wafer_.emplace(*image_, FastOptions{.outlasts_foreground = is_open()});
+  wafer_.emplace(*image_, FastOptions{.threads = threads_, .outlasts_foreground = is_open()});
 }
 
 void FastModule::catch_up(Cycle now) {

@@ -15,7 +15,8 @@ namespace wse {
 /// a run but by ending it, so it runs ahead in ever longer strides.
 class FastModule : public sc_core::sc_module, public WaferEngine {
  public:
-  explicit FastModule(const sc_core::sc_module_name& name) : sc_module(name) {}
+  FastModule(const sc_core::sc_module_name& name, int threads)
+      : sc_module(name), threads_(threads) {}
 
   const char* kind() const override { return "wse::FastModule"; }
 
@@ -32,6 +33,7 @@ class FastModule : public sc_core::sc_module, public WaferEngine {
   bool has_overshot(Cycle end) const;
   void restart();
 
+  int threads_;
   std::shared_ptr<const Image> image_;
   std::optional<FastWafer> wafer_;
 };

@@ -40,6 +40,11 @@ std::vector<std::string> split_items(std::string_view text, char separator) {
   return items;
 }
 
+std::string number_text(double value, bool is_real) {
+  const std::string text = fmt::format("{:.12g}", value);
+  return is_real && text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
 class AxisReader {
  public:
   explicit AxisReader(const std::string& text) : where_{"--vary " + text} {
@@ -79,9 +84,13 @@ class AxisReader {
     }
     // So that rounding does not lose the last value of 0.1..0.3:0.1.
     const double end = *last + (*last - *first) * 1e-12;
+    // A constant written as "1" is an integer.
+    const bool is_real = item.substr(0, dots).find('.') != std::string_view::npos ||
+                         std::trunc(*first) != *first || std::trunc(*step) != *step;
     double value = *first;
     for (int count = 1; value <= end; ++count) {
-      add_step({fmt::format("{:.12g}", value)});
+      const bool is_rounded_zero = !multiplies && std::abs(value) < *step * 1e-9;
+      add_step({number_text(is_rounded_zero ? 0 : value, is_real)});
       value = multiplies ? *first * std::pow(*step, count) : *first + *step * count;
     }
     return true;

@@ -106,7 +106,7 @@ const Command* parse_command_line(std::span<char*> arguments, std::span<const Co
       return &command;
     }
   }
-  if (!strays.empty()) {
+  if (!strays.empty() && strays.front() != "help") {
     refuse_command(strays.front(), commands);
   }
   fmt::print("{}", app.help());

@@ -22,17 +22,27 @@ struct CompileFlags {
 
 /// What `--set` gives, laid out as a platform would be.
 NodePtr settings_of(const CompileFlags& flags) {
-  NodePtr root = parse_yaml(fmt::format("{{chip: {}, constants: {{}}}}", default_chip),
-                            {"--set", Origin::Kind::flag});
-  for (const std::string& assignment : flags.overrides) {
-    root = with_override(root, assignment);
-  }
+  const std::string defaults =
+      fmt::format("{{chip: {}, program: {{constants: {{}}}}}}", default_chip);
+  NodePtr root =
+      with_overrides(parse_yaml(defaults, {"--set", Origin::Kind::flag}), flags.overrides);
   for (const Node::Entry& entry : root->entries) {
-    if (&entry != root->find("chip") && &entry != root->find("constants")) {
-      refuse_key(*entry.key, {"chip", "constants"});
+    if (&entry != root->find("chip") && &entry != root->find("program")) {
+      refuse_key(*entry.key, {"chip", "program.constants"});
     }
   }
   return root;
+}
+
+NodePtr constants_in(const Node& settings) {
+  const NodePtr program = Value(*settings.find("program")).mapping();
+  const Node::Entry* constants = program->find("constants");
+  for (const Node::Entry& entry : program->entries) {
+    if (&entry != constants) {
+      refuse_key(*entry.key, {"constants"});
+    }
+  }
+  return constants != nullptr ? Value(*constants).mapping() : program;
 }
 
 /// "assembly", "loops" or a pass; empty for the first two together.
@@ -64,7 +74,7 @@ void refuse_unused_constant(const AssembledSource& assembled, const Node& consta
 Status execute_compile(const CompileFlags& flags) {
   const std::string_view part = chosen_part(flags);
   const NodePtr settings = settings_of(flags);
-  const NodePtr constants = Value(*settings->find("constants")).mapping();
+  const NodePtr constants = constants_in(*settings);
   const Origin file{flags.file};
   Inputs inputs;
   const Chip chip = read_chip(Value(*settings->find("chip")), inputs);
@@ -105,11 +115,11 @@ Command compile_command() {
   const auto flags = std::make_shared<CompileFlags>();
   return {.name = "compile",
           .summary = "Print the assembly of a kernel, and what became of each loop",
-          .examples = {"wsesim compile my.kernel --set constants.LENGTH=64",
+          .examples = {"wsesim compile my.kernel --set program.constants.LENGTH=64",
                        "wsesim compile my.kernel --set chip.fp_latency_cycles=6 --print loops"},
           .options = {{"FILE", "", "A kernel; or assembly, which is assembled and disassembled",
                        &flags->file},
-                      {"--set", "KEY=VALUE", "Give chip, chip.PARAMETER or constants.NAME",
+                      {"--set", "KEY=VALUE", "Give chip, chip.PARAMETER or program.constants.NAME",
                        &flags->overrides},
                       {"--print", "PART",
                        "Print only this: parse, check, tidy, select, descriptors, schedule, "

@@ -83,7 +83,11 @@ Status execute_run(const RunFlags& flags) {
   }
   std::optional<OutputFolder> folder;
   if (flags.out) {
-    folder.emplace(flag_value("--out", *flags.out).text());
+    const std::filesystem::path path = flag_value("--out", *flags.out).text();
+    folder.emplace(path);
+    if (request.observation.trace) {
+      require_different_files(*request.observation.trace, path / "report.json");
+    }
   }
 
   const Run run = run_with_progress(platform, request, flags.json ? stderr : stdout);

@@ -8,8 +8,8 @@
 namespace wse {
 namespace {
 
-static_assert(number(FaultKind::unbound_queue) + 1 == WSESIM_FAULT_UNBOUND_QUEUE);
-static_assert(number(FaultKind::division_by_zero) + 1 == WSESIM_FAULT_DIVISION_BY_ZERO);
+static_assert(number(FaultKind::unbound_queue) + 1 == WSESIM_CAUSE_UNBOUND_QUEUE);
+static_assert(number(FaultKind::division_by_zero) + 1 == WSESIM_CAUSE_DIVISION_BY_ZERO);
 
 sc_core::sc_time period_of(const Chip& chip, const wsesim::WaferOptions& options) {
   const sc_core::sc_time period = options.clock_period != sc_core::SC_ZERO_TIME
@@ -118,7 +118,7 @@ void Controller::record_earliest_fault(const Outcome& outcome) {
   const std::optional<std::size_t> pe = earliest_fault(outcome);
   const CoreStatus core = pe ? outcome.tiles[*pe].core : CoreStatus{};
   state_.fault_pe = pe.value_or(0);
-  state_.fault_kind = pe ? number(core.fault.kind) + 1 : WSESIM_FAULT_NONE;
+  state_.fault_kind = pe ? number(core.fault.kind) + 1 : WSESIM_CAUSE_NONE;
   state_.fault_pc = core.pc;
   state_.fault_detail = core.fault.detail;
 }
@@ -137,7 +137,7 @@ std::optional<Word> Controller::read(std::uint64_t address) const {
   const Area& area = contents_.area();
   const std::pair<std::uint64_t, Word> registers[] = {
       {WSESIM_IDENTITY, WSESIM_IDENTITY_WAFER},
-      {WSESIM_VERSION, WSESIM_MAP_VERSION},
+      {WSESIM_MAP_REVISION, WSESIM_MAP_REVISION_CURRENT},
       {WSESIM_ORIGIN_X, area.x},
       {WSESIM_ORIGIN_Y, area.y},
       {WSESIM_WIDTH, area.width},
@@ -155,7 +155,7 @@ std::optional<Word> Controller::read(std::uint64_t address) const {
       {WSESIM_WATCHDOG, state_.watchdog},
       {WSESIM_WINDOW_PE, state_.window_pe},
       {WSESIM_FAULT_PE, state_.fault_pe},
-      {WSESIM_FAULT_KIND, state_.fault_kind},
+      {WSESIM_FAULT_CAUSE, state_.fault_kind},
       {WSESIM_FAULT_PC, state_.fault_pc},
       {WSESIM_FAULT_DETAIL, state_.fault_detail},
   };

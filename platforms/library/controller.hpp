@@ -45,7 +45,7 @@ class Controller {
     Word watchdog = 10'000;
     Word window_pe = 0;
     Word fault_pe = 0;
-    Word fault_kind = WSESIM_FAULT_NONE;
+    Word fault_kind = WSESIM_CAUSE_NONE;
     Word fault_pc = 0;
     Word fault_detail = 0;
   };

@@ -22,8 +22,8 @@ constexpr wse::Port to_model(Port port) {
   return static_cast<wse::Port>(port);
 }
 
-inline wse::Color to_color(int color) {
-  if (color < 0 || color >= wse::max_colors) {
+inline wse::Color to_color(int color, int colors = wse::max_colors) {
+  if (color < 0 || color >= colors) {
     throw wse::Refusal("there is no color " + std::to_string(color));
   }
   return static_cast<wse::Color>(color);

@@ -23,19 +23,21 @@ int checked_burst(int words) {
 
 class Dma::Implementation : public wse::Target, private tlm::tlm_bw_transport_if<> {
  public:
-  Implementation(Dma& dma, int burst_words)
+  Implementation(Dma& dma, const DmaOptions& options)
       : Target(dma.socket),
+        access_time_(options.access_time),
         pins_("pins", dma.interrupt, dma.reset, [this] { reset(); }),
-        to_wafer_("to_wafer", dma, DmaChannel::Direction::to_wafer, burst_words,
-                  [this] { update_interrupt(); }),
-        from_wafer_("from_wafer", dma, DmaChannel::Direction::from_wafer, burst_words,
+        to_wafer_("to_wafer", dma, DmaChannel::Direction::to_wafer,
+                  checked_burst(options.burst_words), [this] { update_interrupt(); }),
+        from_wafer_("from_wafer", dma, DmaChannel::Direction::from_wafer, options.burst_words,
                     [this] { update_interrupt(); }) {
     dma.memory.bind(*this);
   }
 
  private:
-  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) override {
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
     wse::answer(payload, [this](wse::Access access) { return serve(access); });
+    delay += access_time_;
   }
 
   unsigned debug(wse::Access access) override {
@@ -60,8 +62,8 @@ class Dma::Implementation : public wse::Target, private tlm::tlm_bw_transport_if
   }
 
   std::optional<wse::Word> read(std::uint64_t address) {
-    constexpr std::pair<std::uint64_t, wse::Word> own[] = {{WSESIM_IDENTITY, WSESIM_IDENTITY_DMA},
-                                                           {WSESIM_VERSION, WSESIM_MAP_VERSION}};
+    constexpr std::pair<std::uint64_t, wse::Word> own[] = {
+        {WSESIM_IDENTITY, WSESIM_IDENTITY_DMA}, {WSESIM_MAP_REVISION, WSESIM_MAP_REVISION_CURRENT}};
     const DmaChannel* channel = channel_at(address);
     return channel != nullptr ? channel->read(address % channel_stride)
                               : wse::register_at(own, address);
@@ -93,14 +95,14 @@ class Dma::Implementation : public wse::Target, private tlm::tlm_bw_transport_if
   }
   void invalidate_direct_mem_ptr(sc_dt::uint64 /*first*/, sc_dt::uint64 /*last*/) override {}
 
+  sc_core::sc_time access_time_;
   wse::Pins pins_;
   DmaChannel to_wafer_;
   DmaChannel from_wafer_;
 };
 
-Dma::Dma(const sc_core::sc_module_name& name, int burst_words)
-    : sc_module(name),
-      implementation_(std::make_unique<Implementation>(*this, checked_burst(burst_words))) {}
+Dma::Dma(const sc_core::sc_module_name& name, const DmaOptions& options)
+    : sc_module(name), implementation_(std::make_unique<Implementation>(*this, options)) {}
 
 Dma::~Dma() = default;
 

@@ -4,7 +4,22 @@
 #include <utility>
 #include <vector>
 
+#include "models/chip/refusal.hpp"
+
 namespace wse {
+namespace {
+
+/// A driver's mistake must not end the simulation.
+bool has_color(wsesim::Stream& stream, int color) {
+  try {
+    stream.peek(color);
+    return true;
+  } catch (const Refusal&) {
+    return false;
+  }
+}
+
+}  // namespace
 
 DmaChannel::DmaChannel(const sc_core::sc_module_name& name, wsesim::Dma& dma, Direction direction,
                        int burst_words, std::function<void()> on_interrupt)
@@ -94,7 +109,7 @@ void DmaChannel::run() {
 
 void DmaChannel::transfer() {
   std::vector<Word> burst;
-  bool is_sound = true;
+  bool is_sound = has_color(*dma_.stream[0], static_cast<int>(state_.color));
   while (is_sound && halt_ == Halt::none && state_.moved < state_.words) {
     burst.resize(std::min(burst_words_, state_.words - state_.moved));
     is_sound = direction_ == Direction::to_wafer ? send_burst(burst) : receive_burst(burst);

@@ -6,8 +6,9 @@
 
 namespace wse {
 
-OuterStream::OuterStream(Sequencer& sequencer, EdgePort port, std::function<void()> on_halt)
-    : sequencer_(sequencer), port_(port), on_halt_(std::move(on_halt)) {}
+OuterStream::OuterStream(Sequencer& sequencer, EdgePort port, int colors,
+                         std::function<void()> on_halt)
+    : sequencer_(sequencer), port_(port), colors_(colors), on_halt_(std::move(on_halt)) {}
 
 bool OuterStream::is_live() {
   sequencer_.synchronize();
@@ -23,7 +24,7 @@ std::optional<std::int64_t> OuterStream::cycle() {
 }
 
 bool OuterStream::can_send(int color) {
-  const Color checked = wsesim::to_color(color);
+  const Color checked = wsesim::to_color(color, colors_);
   return is_live() && !traffic_.has_sent && ends().inward.room_at(checked) <= traffic_.cycle;
 }
 
@@ -39,7 +40,7 @@ bool OuterStream::try_send(const wsesim::Wavelet& wavelet) {
 }
 
 std::optional<wsesim::Wavelet> OuterStream::peek(int color) {
-  const Color checked = wsesim::to_color(color);
+  const Color checked = wsesim::to_color(color, colors_);
   if (!is_live() || traffic_.received.contains(checked) ||
       ends().outward.arrival_at(checked) > traffic_.cycle) {
     return std::nullopt;

@@ -11,7 +11,7 @@ namespace wse {
 /// Gives the user's module an edge port, or the ramps of a core that it replaces.
 class OuterStream : public wsesim::CoreStream {
  public:
-  OuterStream(Sequencer& sequencer, EdgePort port, std::function<void()> on_halt = {});
+  OuterStream(Sequencer& sequencer, EdgePort port, int colors, std::function<void()> on_halt = {});
 
   const EdgePort& port() const { return port_; }
 
@@ -38,6 +38,7 @@ class OuterStream : public wsesim::CoreStream {
 
   Sequencer& sequencer_;
   EdgePort port_;
+  int colors_;
   std::function<void()> on_halt_;
   Traffic traffic_;
 };

@@ -116,12 +116,18 @@ void ProgramBuilder::route(Area pes, int color, Port from, const std::vector<Por
   state_->layout.route(to_model(pes), to_color(color), route);
 }
 
-void ProgramBuilder::place(Area pes, const Kernel& kernel) {
-  const wse::Constants constants(kernel.constants.begin(), kernel.constants.end());
-  state_->layout.place(to_model(pes),
-                       wse::assemble({"kernel", kernel.source}, state_->chip, constants),
-                       kernel.background ? wse::Role::background : wse::Role::foreground);
-  for (const auto& [socket, color] : kernel.sockets) {
+void ProgramBuilder::place(Area pes, const Assembly& assembly) {
+  const wse::Constants constants(assembly.constants.begin(), assembly.constants.end());
+  const auto [executable, defaults, unused] =
+      wse::assemble_source({"assembly", assembly.source}, state_->chip, constants, {});
+  if (!unused.empty()) {
+    throw wse::Refusal(
+        fmt::format("the source does not use the constant '{}'{}", unused.front(),
+                    wse::did_you_mean(unused.front(), {defaults.begin(), defaults.end()})));
+  }
+  state_->layout.place(to_model(pes), executable,
+                       assembly.background ? wse::Role::background : wse::Role::foreground);
+  for (const auto& [socket, color] : assembly.sockets) {
     state_->layout.bind(to_model(pes), socket, to_color(color));
   }
 }

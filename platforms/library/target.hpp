@@ -46,6 +46,7 @@ class Target {
 
   bool get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
     dmi.init();
+    dmi.allow_read_write();
     return grant(payload.get_address(), dmi);
   }
 

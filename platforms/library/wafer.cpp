@@ -40,11 +40,11 @@ class Wafer::Implementation {
         controller_(wafer, *engine_, program, options, [this] { target_.withdraw_grants(); }),
         target_(wafer.socket, controller_) {
     for (const wse::EdgePort& port : program->edge_ports) {
-      streams_.emplace_back(controller_.sequencer(), port);
+      streams_.emplace_back(controller_.sequencer(), port, program->chip.colors);
     }
     for (const wse::Coord at : replaced_cores_) {
       streams_.emplace_back(
-          controller_.sequencer(), wse::EdgePort{at, wse::Port::ramp},
+          controller_.sequencer(), wse::EdgePort{at, wse::Port::ramp}, program->chip.colors,
           [this, at] { dynamic_cast<wse::WaferModule&>(*engine_).halt_replaced_core(at); });
     }
   }
@@ -83,7 +83,7 @@ class Wafer::Implementation {
   std::unique_ptr<wse::WaferEngine> make_engine(const wse::Image& shape,
                                                 const WaferOptions& options) const {
     if (options.engine == Engine::fast) {
-      return std::make_unique<wse::FastModule>("fast");
+      return std::make_unique<wse::FastModule>("fast", options.threads);
     }
     return std::make_unique<wse::WaferModule>("modules", shape, replaced_cores_);
   }
@@ -154,6 +154,14 @@ std::string Wafer::digest() {
     throw wse::Refusal("no run has ended yet");
   }
   return digest_of(*outcome);
+}
+
+void Wafer::require_element_size(const Symbol& symbol, std::size_t bytes) {
+  if (symbol.count * bytes != symbol.bytes) {
+    throw wse::Refusal(
+        fmt::format("the array has {} elements in {} bytes, not elements of {} bytes", symbol.count,
+                    symbol.bytes, bytes));
+  }
 }
 
 void Wafer::read_bytes(const Symbol& symbol, std::span<std::byte> into) {

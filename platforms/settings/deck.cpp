@@ -151,7 +151,7 @@ class DeckReader {
     }
   }
 
-  /// The limits are checked here, so that a refusal names the deck's own key.
+  /// SNAP's own limits are checked here, so that a refusal names the deck's key.
   void apply_snap_rules() {
     constexpr int largest = std::numeric_limits<int>::max();
     const int dimensions = value_of("ndimen").integer({1, 3});

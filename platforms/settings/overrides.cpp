@@ -117,4 +117,14 @@ NodePtr with_override(const NodePtr& platform, std::string_view assignment) {
   return Override(assignment).apply(platform);
 }
 
+NodePtr with_overrides(NodePtr platform, std::vector<std::string> assignments) {
+  std::ranges::stable_sort(assignments, {}, [](std::string_view assignment) {
+    return std::ranges::count(assignment.substr(0, assignment.find('=')), '.');
+  });
+  for (const std::string& assignment : assignments) {
+    platform = with_override(platform, assignment);
+  }
+  return platform;
+}
+
 }  // namespace wse

@@ -53,9 +53,7 @@ Platform to_platform(NodePtr root, const Overrides& overrides, Reading& reading)
                                      : "a platform is a mapping with the keys 'chip' and "
                                        "'program', or a SNAP deck that opens with &invar");
   }
-  for (const std::string& assignment : overrides) {
-    root = with_override(root, assignment);
-  }
+  root = with_overrides(root, overrides);
   check_format_version(*root);
 
   YamlKeys keys({"the platform", root}, reading);

@@ -45,10 +45,14 @@ Origin find_platform(const std::string& path_or_name) {
 
   const std::vector<ShippedPlatform> platforms = shipped_platforms();
   std::vector<std::string_view> names;
+  std::string hint;
   for (const ShippedPlatform& platform : platforms) {
     const std::string path = platform.name + std::string(platform_suffix);
     if (same_name(path_or_name, platform.name) || same_name(path_or_name, path)) {
       return *find_shipped(path);
+    }
+    if (platform.name.ends_with("/" + path_or_name)) {
+      hint = fmt::format("; did you mean '{}'?", platform.name);
     }
     names.emplace_back(platform.name);
   }
@@ -61,7 +65,9 @@ Origin find_platform(const std::string& path_or_name) {
                               "'wsesim run {} --set chip={}'",
                               default_platform, path_or_name));
   }
-  const std::string hint = did_you_mean(path_or_name, names);
+  if (hint.empty()) {
+    hint = did_you_mean(path_or_name, names);
+  }
   throw Refusal({path_or_name}, fmt::format("no such file or shipped platform{}",
                                             hint.empty() ? "; see 'wsesim list'" : hint));
 }

@@ -18,6 +18,16 @@ std::string dotted(const std::vector<Setting::Step>& path) {
   return text;
 }
 
+/// For a key at the top that belongs one level down.
+void refuse_misplaced_key(const Node& key, const std::vector<Setting>& settings) {
+  for (const Setting& setting : settings) {
+    if (setting.path.size() == 2 && same_name(dotted({setting.path.back()}), key.text)) {
+      throw Refusal(key.where(), fmt::format("unknown key '{}'; did you mean '{}'?", key.text,
+                                             dotted(setting.path)));
+    }
+  }
+}
+
 }  // namespace
 
 YamlKeys::YamlKeys(const Value& mapping, Reading& reading, Path path)
@@ -176,6 +186,9 @@ std::optional<Value> YamlKeys::find(std::string_view key) {
 void YamlKeys::refuse_unknown_keys() const {
   for (const Node::Entry& entry : node_->entries) {
     if (!used_.contains(&entry)) {
+      if (path_.empty()) {
+        refuse_misplaced_key(*entry.key, reading_.settings);
+      }
       std::vector<std::string_view> known;
       for (const auto& [key, found] : asked_) {
         known.emplace_back(key);
@@ -226,11 +239,10 @@ void YamlKeys::record(std::string_view key, Setting::Resolved value) {
 }
 
 YamlKeys& YamlKeys::child(const Value& mapping, const Path& path) {
-  std::unique_ptr<YamlKeys>& keys = children_[path];
-  if (!keys) {
-    keys = std::make_unique<YamlKeys>(mapping, reading_, path);
+  if (!children_.contains(path)) {
+    children_.emplace(path, std::make_unique<YamlKeys>(mapping, reading_, path));
   }
-  return *keys;
+  return *children_.at(path);
 }
 
 }  // namespace wse

@@ -6,7 +6,6 @@
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 #include <utility>
 
 #include "models/wafer/digest.hpp"
@@ -24,12 +23,16 @@ std::string short_hash(const Json& facts) {
   return digest.substr(digest.size() - digits);
 }
 
-/// Files count by their contents, so that shards may find them at different paths. Engines and
-/// threads change no result.
+std::string base_name(const std::string& path) {
+  return std::filesystem::path(path).filename().string();
+}
+
+/// Files count by their names and contents, so that shards may find them at different paths.
+/// Engines and threads change no result.
 std::string fingerprint_of(const ChildRun& run, const InputDigests& inputs) {
-  std::vector<std::string> contents;
+  std::vector<std::pair<std::string, std::string>> contents;
   for (const auto& [file, digest] : inputs) {
-    contents.push_back(digest);
+    contents.emplace_back(base_name(file), digest);
   }
   std::vector<std::string> flags = run.flags;
   std::erase_if(flags, [](const std::string& flag) {
@@ -43,12 +46,16 @@ std::string fingerprint_of(const ChildRun& run, const InputDigests& inputs) {
 std::string report_path_of(const Request& request, const std::vector<std::string>& values) {
   Overrides varied = with_values({}, keys_of(request.axes), values);
   std::ranges::sort(varied);
-  return fmt::format("points/{}/report.json", short_hash(Json::array({request.overrides, varied})));
+  const Json settings = Json::array({base_name(request.platform), request.overrides, varied});
+  return fmt::format("points/{}/report.json", short_hash(settings));
 }
 
 }  // namespace
 
 std::vector<Point> plan_points(const Request& request) {
+  if (std::error_code ignored; std::filesystem::is_other(request.platform, ignored)) {
+    throw Refusal({request.platform}, "each point reads the platform, so it must be a plain file");
+  }
   const std::vector<std::string> keys = keys_of(request.axes);
   std::vector<Point> points;
   std::optional<Refusal> first_refusal;
@@ -64,6 +71,7 @@ std::vector<Point> plan_points(const Request& request) {
       point.run.host_bytes = reserved_host_bytes(platform);
       point.fingerprint = fingerprint_of(point.run, platform.input_digests);
       point.estimated_cycles = platform.workload->estimated_cycles();
+      point.warnings = platform.warnings;
       any_can_run = true;
     } catch (const Refusal& refusal) {
       point.fingerprint = short_hash(refusal.cause());

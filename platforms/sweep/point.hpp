@@ -32,12 +32,14 @@ struct Point {
   /// One for each varied key.
   std::vector<std::string> values;
   ChildRun run;
-  /// Its report's path in a sweep's folder, which follows from its settings alone.
+  /// Its report's path in a sweep's folder, which follows from the platform's name and its
+  /// settings.
   std::string report_path;
   /// A hash of all else that its report depends on: files, flags and wsesim's version.
   std::string fingerprint;
   /// By the program's own formula; 0 if it has none.
   Cycles estimated_cycles = 0;
+  std::vector<std::string> warnings;
 };
 
 /// Refuses a sweep in which no point's settings can be read, as when a key is misspelt.

@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 #include <ostream>
+#include <set>
 #include <utility>
 
 #include "platforms/batch/folder_lock.hpp"
@@ -32,6 +33,7 @@ class Sweep {
   }
 
   Status run() {
+    say_warnings();
     const std::vector<const Point*> pending = find_pending();
     std::vector<ChildRun> runs;
     runs.reserve(pending.size());
@@ -50,6 +52,17 @@ class Sweep {
   }
 
  private:
+  void say_warnings() const {
+    std::set<std::string_view> said;
+    for (const Point& point : points_) {
+      for (const std::string& warning : point.warnings) {
+        if (said.insert(warning).second) {
+          say_(warning);
+        }
+      }
+    }
+  }
+
   std::vector<const Point*> find_pending() const {
     std::vector<const Point*> pending;
     std::size_t finished = 0;

@@ -15,7 +15,8 @@ ChromeTrace::ChromeTrace(const Image& image, Window window, std::ostream& out,
     color_names_.values[index] = json_string(name.empty() ? fmt::format("color {}", index) : name);
   }
   // Every later event starts with a comma, so the first is one that is always there.
-  write(R"({{"otherData":{{"time":"1 us is 1 cycle"}},"traceEvents":[)"
+  write("{}", opening);
+  write(R"({{"time":"1 us is 1 cycle"}},"traceEvents":[)"
         "\n"
         R"({{"ph":"M","pid":0,"name":"process_name","args":{{"name":"wafer"}}}})");
   for (std::size_t index = 0; index < window.tiles.size(); ++index) {

@@ -15,6 +15,8 @@ namespace wse {
 /// microsecond.
 class ChromeTrace : public Recorder {
  public:
+  static constexpr std::string_view opening = R"({"otherData":)";
+
   ChromeTrace(const Image& image, Window window, std::ostream& out,
               std::size_t most_bytes = default_most_bytes);
 

@@ -1,6 +1,7 @@
 #include "platforms/trace/observation.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "platforms/trace/chrome_trace.hpp"
@@ -24,6 +25,19 @@ Area part_on_wafer(Area region, Area wafer) {
   return part;
 }
 
+/// In `wsesim run --trace mine.yaml` the flag is taken for a switch, and the platform would be
+/// lost.
+void require_replaceable(const std::filesystem::path& path, std::string_view opening,
+                         std::string_view kind) {
+  std::string start(opening.size(), '\0');
+  if (std::ifstream file(path);
+      file.read(start.data(), std::ssize(start)).gcount() > 0 && start != opening) {
+    throw Refusal(
+        {path.string()},
+        fmt::format("this file holds something other than {}, and is not replaced", kind));
+  }
+}
+
 }  // namespace
 
 Observation::Observation(const Image& image, const ObservationRequest& request)
@@ -43,11 +57,13 @@ Observation::Observation(const Image& image, const ObservationRequest& request)
   }
   if (request.vcd) {
     Recording& recording = recordings_.emplace_back(*request.vcd);
+    require_replaceable(*request.vcd, Waveforms::opening, "waveforms");
     recording.recorder = std::make_unique<Waveforms>(window, recording.file.stream());
     need_ = "--vcd";
   }
   if (request.trace) {
     Recording& recording = recordings_.emplace_back(*request.trace);
+    require_replaceable(*request.trace, ChromeTrace::opening, "a trace");
     recording.recorder = std::make_unique<ChromeTrace>(image, window, recording.file.stream());
     need_ = "--trace";
   }

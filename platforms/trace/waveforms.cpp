@@ -21,7 +21,7 @@ constexpr Word stall_code(Stall cause) {
 
 Waveforms::Waveforms(Window window, std::ostream& out, std::size_t most_bytes)
     : Recorder(window, out, most_bytes), tiles_(window.tiles) {
-  write("$version wsesim {} $end\n$comment\n  1 ns is 1 cycle. The values of stall:\n  0 none\n",
+  write("{} wsesim {} $end\n$comment\n  1 ns is 1 cycle. The values of stall:\n  0 none\n", opening,
         wsesim_version());
   for (const Stall cause : all_stall_causes) {
     write("  {} {}\n", stall_code(cause), name_of(cause));

@@ -12,6 +12,8 @@ namespace wse {
 /// Writes a Value Change Dump (IEEE 1364), with a scope for each tile and a nanosecond a cycle.
 class Waveforms : public Recorder {
  public:
+  static constexpr std::string_view opening = "$version";
+
   Waveforms(Window window, std::ostream& out, std::size_t most_bytes = default_most_bytes);
 
   void on_core(Coord at, const Core& core) override;

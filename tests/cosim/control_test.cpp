@@ -150,7 +150,7 @@ BOOST_AUTO_TEST_CASE(a_fault_is_told_by_registers_and_a_report) {
     BOOST_TEST(bench.run() == WSESIM_STATUS_FAULT);
     BOOST_TEST(bench.host.read(WSESIM_INTERRUPT_PENDING) == WSESIM_INTERRUPT_FAULT);
     BOOST_TEST(bench.host.read(WSESIM_FAULT_PE) == 1);
-    BOOST_TEST(bench.host.read(WSESIM_FAULT_KIND) == WSESIM_FAULT_ADDRESS_OUT_OF_RANGE);
+    BOOST_TEST(bench.host.read(WSESIM_FAULT_CAUSE) == WSESIM_CAUSE_ADDRESS_OUT_OF_RANGE);
     BOOST_TEST(bench.host.read(WSESIM_FAULT_PC) == 4);
     BOOST_TEST(bench.host.read(WSESIM_FAULT_DETAIL) == 0x20000);
   });
@@ -264,6 +264,11 @@ BOOST_AUTO_TEST_CASE(a_callers_mistake_is_refused_with_its_cause) {
   BOOST_TEST(is_refused([&] { wafer.edge({0, 0}, Port::west); }, "opens no edge"));
   BOOST_TEST(is_refused([&] { wafer.core({0, 0}); }, "replaced cores"));
   BOOST_TEST(is_refused([&] { wafer.write(count, std::vector{1, 2}); }, "do not fit"));
+  BOOST_TEST(is_refused([&] { wafer.write(count, std::vector<short>{1}); }, "elements of 2 bytes"));
+  BOOST_TEST(is_refused([&] { wafer.read<double>(count); }, "elements of 8 bytes"));
+  const Assembly misspelt{".default LENGTH = 1\nhalt", {{"LENGHT", 2}}};
+  BOOST_TEST(
+      is_refused([&] { ProgramBuilder(1, 1).place({}, misspelt); }, "did you mean 'LENGTH'"));
   BOOST_TEST(is_refused([&] { wafer.load(Program::from_file("probes/vector")); }, "another chip"));
   BOOST_TEST(is_refused([] { Program::from_yaml("chip: wse3\ncolour: red"); }, "platform.yaml:"));
   BOOST_TEST(is_refused([] { ProgramBuilder(1, 1, "{hop_cycles: 0}"); }, "hop_cycles"));

@@ -125,7 +125,7 @@ struct DmaBench {
   }
 
   Bench bench;
-  Dma dma{sc_core::sc_gen_unique_name("dma"), 8};
+  Dma dma{sc_core::sc_gen_unique_name("dma"), {.burst_words = 8}};
   Host host{sc_core::sc_gen_unique_name("dma_host")};
   WordMemory memory{sc_core::sc_gen_unique_name("memory")};
   sc_core::sc_signal<bool> interrupt;
@@ -242,6 +242,26 @@ BOOST_AUTO_TEST_CASE(a_slow_memory_is_felt_in_the_wafers_cycles) {
   scripts.run();
   BOOST_TEST(slow_cycles.at(0) > 5 * 100);
   BOOST_TEST(slow_cycles.at(0) == slow_cycles.at(1));
+}
+
+BOOST_AUTO_TEST_CASE(a_host_that_polls_sees_a_transfer_in_a_missing_color_fail) {
+  constexpr int missing_color = 30;
+  DmaBench rig(Engine::fast);
+  BOOST_TEST(is_refused(
+      [&] {
+        rig.bench.wafer.edge({0, 0}, Port::west).can_send(missing_color);
+      },
+      "no color 30"));
+  Scripts scripts;
+  scripts.add([&] {
+    rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_WORDS, 1);
+    rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_COLOR, missing_color);
+    rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_COMMAND, WSESIM_COMMAND_START);
+    const sc_time started = sc_core::sc_time_stamp();
+    BOOST_TEST(rig.host.read(WSESIM_DMA_TO_WAFER + WSESIM_DMA_STATUS) == WSESIM_STATUS_FAULT);
+    BOOST_TEST(sc_core::sc_time_stamp() - started == nanoseconds(1));
+  });
+  scripts.run();
 }
 
 BOOST_AUTO_TEST_CASE(a_transfer_ends_on_a_bus_error_a_stop_or_a_reset) {

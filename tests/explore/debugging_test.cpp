@@ -130,7 +130,10 @@ BOOST_AUTO_TEST_CASE(only_reads_of_unwritten_elements_are_reported) {
 BOOST_AUTO_TEST_CASE(the_built_in_programs_read_only_what_is_written) {
   for (const char* platform :
        {"small.yaml", "small.yaml --set tile=2x2 --set program.schedule=deep",
-        "life/glider --set program.generations=2", "probes/reduce"}) {
+        "small.yaml --set program.schedule=compiled",
+        "small.yaml --set program.epsi=1e-3 --set program.fixup=true --set grid.depth=2",
+        "life/glider --set program.generations=2", "probes/reduce", "examples/jacobi",
+        "examples/matvec"}) {
     BOOST_TEST(wsesim(fmt::format("run {} --check-memory", platform)) == 0, out);
   }
 }

@@ -31,6 +31,8 @@ BOOST_AUTO_TEST_CASE(lists_ranges_and_joint_keys) {
   BOOST_TEST(points_of({"a=1,2", "b= x , y"}) == "1&x | 1&y | 2&x | 2&y");
   BOOST_TEST(points_of({"a=1..3,3,0..10:5,4..40:x3"}) == "1 | 2 | 3 | 0 | 5 | 10 | 4 | 12 | 36");
   BOOST_TEST(points_of({"a=0.1..0.3:0.1"}) == "0.1 | 0.2 | 0.3");
+  BOOST_TEST(points_of({"a=0.5..1.5:0.5,2.0..3"}) == "0.5 | 1.0 | 1.5 | 2.0 | 3.0");
+  BOOST_TEST(points_of({"a=-0.3..0.1:0.1"}) == "-0.3 | -0.2 | -0.1 | 0.0 | 0.1");
   BOOST_TEST(points_of({"a=[1,2],'x,y',../it's.rle"}) == "[1,2] | 'x,y' | ../it's.rle");
   BOOST_TEST(points_of({"a,b=1..2,4:[5,6]"}) == "1&1 | 2&2 | 4&[5,6]");
 }
@@ -74,6 +76,33 @@ BOOST_AUTO_TEST_CASE(it_resumes_and_notices_changed_inputs) {
   BOOST_TEST(sweep("--out out") == 0);
   BOOST_TEST(mentions(out, "3 of them again because their inputs changed"));
   BOOST_TEST(folder.read("out/results.csv") != csv);
+}
+
+BOOST_AUTO_TEST_CASE(files_that_swap_their_contents_have_changed) {
+  folder.write("a.s", "halt\n");
+  folder.write("b.s", "li r1, 1\nhalt\n");
+  folder.write("small.yaml",
+               "grid: {width: 2, height: 1}\n"
+               "program: {name: custom, place: [{region: {x: 0}, source: a.s},\n"
+               "                                {region: {x: 1}, source: b.s}]}\n");
+  BOOST_TEST(sweep("--out out") == 0);
+  BOOST_TEST(shell("mv a.s c.s; mv b.s a.s; mv c.s b.s") == 0);
+  BOOST_TEST(sweep("--out out") == 0);
+  BOOST_TEST(mentions(out, "3 of them again"));
+}
+
+BOOST_AUTO_TEST_CASE(another_platform_leaves_a_folders_points_alone) {
+  folder.write("deck", "&invar ny=2 oitm=1 /");
+  BOOST_TEST(sweep("--out out") == 0);
+  BOOST_TEST(wsesim("sweep deck --vary chip.hop_cycles=1..3 --out out") == 0);
+  BOOST_TEST(mentions(out, "ny=2 is taken for 1"));
+  BOOST_TEST(sweep("--out out") == 0);
+  BOOST_TEST(mentions(out, "3 finished before"));
+}
+
+BOOST_AUTO_TEST_CASE(a_pipe_is_refused) {
+  BOOST_TEST(shell("cat small.yaml | \"$wsesim\" sweep /dev/stdin --vary tile=1x1 --out out") == 2);
+  BOOST_TEST(mentions(err, "plain file"));
 }
 
 BOOST_AUTO_TEST_CASE(shards_merge_to_the_whole) {

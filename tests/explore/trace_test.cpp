@@ -128,9 +128,12 @@ BOOST_AUTO_TEST_CASE(a_trace_survives_a_fault_and_keeps_names_as_text) {
 
 BOOST_AUTO_TEST_CASE(bad_requests_are_refused_and_leave_no_file) {
   for (const char* flags : {"--engine fast", "--region 9,9", "--region 1", "--cycles 9..1",
-                            "--vcd ./t.json", "--vcd ."}) {
+                            "--vcd ./t.json", "--vcd .", "--vcd small.yaml"}) {
     BOOST_TEST(wsesim(fmt::format("run small.yaml --trace t.json {}", flags)) == 2, flags);
   }
+  BOOST_TEST(wsesim("run --trace small.yaml") == 2);
+  BOOST_TEST(wsesim("run small.yaml --trace out/report.json --out out") == 2);
+  BOOST_TEST(folder.read("small.yaml") == small_platform);
   BOOST_TEST(shell("ls -A") == 0);
   BOOST_TEST(out == "small.yaml\nstderr\nstdout\n");
 }

@@ -44,19 +44,19 @@ BOOST_AUTO_TEST_CASE(help_version_and_list) {
 BOOST_AUTO_TEST_CASE(a_kernel_can_be_started_run_and_compiled) {
   BOOST_TEST(wsesim("new mine --kernel") == 0);
   BOOST_TEST(wsesim("run mine/platform.yaml") == 0);
-  BOOST_TEST(wsesim("compile mine/program.kernel --set constants.LENGTH=40") == 0);
+  BOOST_TEST(wsesim("compile mine/program.kernel --set program.constants.LENGTH=40") == 0);
   BOOST_TEST(mentions(out, "length=40"));
   BOOST_TEST(mentions(out, "; mine/program.kernel:10  vector         40"));
   BOOST_TEST(wsesim("compile mine/program.kernel --set chip.multiply32_width=4 --print loops") ==
              0);
   BOOST_TEST(mentions(out, "vector          1"));
-  BOOST_TEST(wsesim("compile mine/program.kernel --set constants.LENGHT=4") == 2);
+  BOOST_TEST(wsesim("compile mine/program.kernel --set program.constants.LENGHT=4") == 2);
   BOOST_TEST(mentions(err, "did you mean 'LENGTH'?"));
 }
 
 BOOST_AUTO_TEST_CASE(assembly_is_disassembled) {
   folder.write("short.s", ".default COUNT = 2\n.reg left = r5\nli left, COUNT * 3\nhalt\n");
-  BOOST_TEST(wsesim("compile short.s --set constants.COUNT=7") == 0);
+  BOOST_TEST(wsesim("compile short.s --set program.constants.COUNT=7") == 0);
   BOOST_TEST(mentions(out, "r5, 21"));
   BOOST_TEST(wsesim("compile short.s --print loops") == 2);
 }

@@ -49,6 +49,25 @@ BOOST_AUTO_TEST_CASE(what_is_no_platform_is_refused) {
   BOOST_TEST(mentions(refusal_from([] { load_platform("wse3"); }), "--set chip=wse3"));
 }
 
+BOOST_AUTO_TEST_CASE(a_mapping_given_in_another_form_is_refused) {
+  for (const char* assignment : {"grid=4x4", "grid=[4]", "program=snap", "program.sources=[3]"}) {
+    BOOST_TEST(mentions(refusal_from([&] { load_platform("snap/g5", {assignment}); }), "mapping"),
+               assignment);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_name_that_lacks_its_first_part_is_completed) {
+  BOOST_TEST(mentions(refusal_from([] { load_platform("g5"); }), "did you mean 'snap/g5'"));
+  BOOST_TEST(mentions(refusal_from([] { load_platform("snap/g5", {"hop_cycles=4"}); }),
+                      "did you mean 'chip.hop_cycles'"));
+}
+
+BOOST_AUTO_TEST_CASE(an_override_of_a_whole_keeps_one_of_its_part) {
+  const Chip chip = load_platform("snap/g5", {"chip.hop_cycles=8", "chip=wse2"}).chip;
+  BOOST_TEST(chip.name == "wse2");
+  BOOST_TEST(chip.hop_cycles == 8);
+}
+
 BOOST_AUTO_TEST_CASE(an_unknown_override_names_its_flag) {
   BOOST_TEST(refusal_from([] { load_platform("snap/s1m2", {"program.gruops=2"}); }) ==
              "--set program.gruops=2: unknown key 'gruops'; did you mean 'groups'?");

@@ -12,4 +12,3 @@ program:
   inner_iterations: 6
   src_opt: 1
   mat_opt: 2
-  schedule: pipelined

@@ -154,7 +154,7 @@ class Board : public sc_core::sc_module {
 
   wsesim::Wafer solver_{"solver", snap_, {.preload = false}};
   wsesim::Wafer filter_{"filter", scaling_, {.clock_period = sc_time(1, SC_NS)}};
-  wsesim::Dma dma_{"dma", burst_words};
+  wsesim::Dma dma_{"dma", {.burst_words = burst_words}};
   Processor cpu_{"cpu"};
   Bus bus_{"bus"};
   Memory quick_{"quick", device_size, sc_time(2, SC_NS)};

@@ -15,7 +15,7 @@ constexpr int length = 64;
 constexpr int block_cycles = 18;
 constexpr wsesim::Coord pe{0, 0};
 
-constexpr const char* kernel = R"(
+constexpr const char* source = R"(
 .output to_block
 .input  from_block
 .array i32 numbers[LENGTH]
@@ -44,7 +44,7 @@ wsesim::Program build_program() {
   builder.open_edge(all, Port::east);
   builder.route(all, numbers, Port::ramp, {Port::east});
   builder.route(all, roots, Port::east, {Port::ramp});
-  builder.place(all, {.source = kernel,
+  builder.place(all, {.source = source,
                       .constants = {{"LENGTH", length}},
                       .sockets = {{"to_block", numbers}, {"from_block", roots}}});
   return std::move(builder).build();

@@ -8,7 +8,7 @@ namespace rod {
 inline constexpr int cells = 8;
 inline constexpr int steps = 20;
 
-inline constexpr const char* kernel = R"(
+inline constexpr const char* source = R"(
 ; In each step a cell takes the mean of its neighbours' temperatures. Beyond the ends it is 0.
 .array f32 temperature[1]
 .reg mine = r1
@@ -72,8 +72,8 @@ inline wsesim::Program part(int first, int width) {
   for (int cell = first; cell < first + width; ++cell) {
     const wsesim::Area pe{cell - first, 0};
     const int own = cell % 2;
-    wsesim::Kernel code{.source = kernel,
-                        .constants = {{"STEPS", steps}, {"HAS_WEST", 0}, {"HAS_EAST", 0}}};
+    wsesim::Assembly code{.source = source,
+                          .constants = {{"STEPS", steps}, {"HAS_WEST", 0}, {"HAS_EAST", 0}}};
     if (cell > 0) {
       code.constants["HAS_WEST"] = 1;
       code.sockets.insert({{"to_west", westward[own]}, {"from_west", eastward[1 - own]}});
