@@ -50,6 +50,16 @@ std::string report_path_of(const Request& request, const std::vector<std::string
   return fmt::format("points/{}/report.json", short_hash(settings));
 }
 
+/// A point is given its varied values by `--set`, which is not what the user typed.
+Refusal as_typed(const Refusal& refusal, const Overrides& varied) {
+  for (const std::string& assignment : varied) {
+    if (refusal.where().file == "--set " + assignment) {
+      return {{"--vary " + assignment}, refusal.cause()};
+    }
+  }
+  return refusal;
+}
+
 }  // namespace
 
 std::vector<Point> plan_points(const Request& request) {
@@ -75,7 +85,7 @@ std::vector<Point> plan_points(const Request& request) {
       any_can_run = true;
     } catch (const Refusal& refusal) {
       point.fingerprint = short_hash(refusal.cause());
-      first_refusal = first_refusal.value_or(refusal);
+      first_refusal = first_refusal.value_or(as_typed(refusal, with_values({}, keys, values)));
     }
     points.push_back(std::move(point));
   }
@@ -85,8 +95,7 @@ std::vector<Point> plan_points(const Request& request) {
   return points;
 }
 
-std::optional<Json> load_report(const std::filesystem::path& folder, const Point& point) {
-  const std::filesystem::path path = folder / point.report_path;
+std::optional<Json> load_report(const std::filesystem::path& path) {
   Json report = Json::parse(std::ifstream(path), nullptr, /*allow_exceptions=*/false);
   const Json::json_pointer version("/sweep/version");
   if (!report.contains(version) || !report.contains("status")) {

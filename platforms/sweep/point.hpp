@@ -45,8 +45,8 @@ struct Point {
 /// Refuses a sweep in which no point's settings can be read, as when a key is misspelt.
 std::vector<Point> plan_points(const Request& request);
 
-/// A point's report in a sweep's folder. A file that is damaged counts as absent.
-std::optional<Json> load_report(const std::filesystem::path& folder, const Point& point);
+/// A stored report of a point. A file that is damaged counts as absent.
+std::optional<Json> load_report(const std::filesystem::path& path);
 
 /// Whether a stored report came from the inputs that the point has now.
 bool is_current(const Json& report, const Point& point);

@@ -17,8 +17,12 @@ namespace wse::sweep {
 namespace {
 
 /// A run that was killed or refused may fare better on this host, or now.
+bool has_run(const Json& report) {
+  return report.contains("cycles");
+}
+
 bool is_finished(const std::optional<Json>& report, const Point& point) {
-  return report && is_current(*report, point) && report->contains("cycles");
+  return report && is_current(*report, point) && has_run(*report);
 }
 
 class Sweep {
@@ -72,7 +76,7 @@ class Sweep {
       if (!request_.batch.shard.has(index)) {
         continue;
       }
-      const std::optional<Json> report = load_report(request_.folder, point);
+      const std::optional<Json> report = load_report(request_.folder / point.report_path);
       if (is_finished(report, point) || take_over(point)) {
         ++finished;
       } else {
@@ -90,9 +94,12 @@ class Sweep {
   }
 
   bool take_over(const Point& point) const {
+    std::vector<std::filesystem::path> places{earlier_report_path(point)};
     for (const std::filesystem::path& other : request_.merged_folders) {
-      if (const std::optional<Json> report = load_report(other, point);
-          is_finished(report, point)) {
+      places.push_back(other / point.report_path);
+    }
+    for (const std::filesystem::path& place : places) {
+      if (const std::optional<Json> report = load_report(place); is_finished(report, point)) {
         store(report.value(), point);
         return true;
       }
@@ -100,9 +107,19 @@ class Sweep {
     return false;
   }
 
+  std::filesystem::path earlier_report_path(const Point& point) const {
+    return (request_.folder / point.report_path).replace_filename("earlier.json");
+  }
+
   void store(const Json& report, const Point& point) const {
-    if (load_report(request_.folder, point) != std::optional(report)) {
-      write_file(request_.folder / point.report_path, to_text(report));
+    const std::filesystem::path path = request_.folder / point.report_path;
+    const std::optional<Json> stored = load_report(path);
+    // A file that is missing or mistyped for a moment must not cost a finished run.
+    if (stored && has_run(*stored) && !has_run(report)) {
+      write_file(earlier_report_path(point), to_text(*stored));
+    }
+    if (stored != std::optional(report)) {
+      write_file(path, to_text(report));
     }
   }
 

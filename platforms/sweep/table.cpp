@@ -41,7 +41,7 @@ void note_column(std::vector<std::string>& columns, const std::string& name) {
 Table::Table(const Request& request, std::span<const Point> points)
     : request_(request), keys_(keys_of(request.axes)) {
   for (const Point& point : points) {
-    const std::optional<Json> report = load_report(request.folder, point);
+    const std::optional<Json> report = load_report(request.folder / point.report_path);
     if (report && is_current(*report, point)) {
       add_row(point, *report);
     }

@@ -91,6 +91,24 @@ BOOST_AUTO_TEST_CASE(files_that_swap_their_contents_have_changed) {
   BOOST_TEST(mentions(out, "3 of them again"));
 }
 
+BOOST_AUTO_TEST_CASE(a_file_that_is_missing_for_a_while_costs_no_run) {
+  folder.write("a.s", "halt\n");
+  folder.write("b.s", "li r1, 1\nhalt\n");
+  folder.write("small.yaml",
+               "grid: {width: 1, height: 1}\n"
+               "program: {name: custom, place: [{region: {x: 0}, source: a.s}]}\n");
+  const std::string arguments = "--vary program.place.0.source=a.s,b.s --out out";
+  BOOST_TEST(sweep(arguments) == 0);
+  const std::string csv = folder.read("out/results.csv");
+  BOOST_TEST(shell("mv b.s c.s") == 0);
+  BOOST_TEST(sweep(arguments) == 0);
+  BOOST_TEST(mentions(out, "3 refused"));
+  BOOST_TEST(shell("mv c.s b.s") == 0);
+  BOOST_TEST(sweep(arguments) == 0);
+  BOOST_TEST(mentions(out, "6 finished before, 0 to run"));
+  BOOST_TEST(folder.read("out/results.csv") == csv);
+}
+
 BOOST_AUTO_TEST_CASE(another_platform_leaves_a_folders_points_alone) {
   folder.write("deck", "&invar ny=2 oitm=1 /");
   BOOST_TEST(sweep("--out out") == 0);
@@ -120,6 +138,7 @@ BOOST_AUTO_TEST_CASE(shards_merge_to_the_whole) {
 
 BOOST_AUTO_TEST_CASE(a_misspelt_key_refuses_the_whole_sweep) {
   BOOST_TEST(sweep("--vary program.gruops=1,2 --out out") == 2);
+  BOOST_TEST(mentions(err, "--vary program.gruops=1: "));
   BOOST_TEST(mentions(err, "did you mean 'groups'"));
   BOOST_TEST(!std::filesystem::exists(folder.path("out")));
 }
