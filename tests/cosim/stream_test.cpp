@@ -257,9 +257,9 @@ BOOST_AUTO_TEST_CASE(a_host_that_polls_sees_a_transfer_in_a_missing_color_fail) 
     rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_WORDS, 1);
     rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_COLOR, missing_color);
     rig.host.write(WSESIM_DMA_TO_WAFER + WSESIM_DMA_COMMAND, WSESIM_COMMAND_START);
-    const sc_time started = sc_core::sc_time_stamp();
+    const sc_time started = now();
     BOOST_TEST(rig.host.read(WSESIM_DMA_TO_WAFER + WSESIM_DMA_STATUS) == WSESIM_STATUS_FAULT);
-    BOOST_TEST(sc_core::sc_time_stamp() - started == nanoseconds(1));
+    BOOST_TEST(now() - started == nanoseconds(1));
   });
   scripts.run();
 }
