@@ -63,6 +63,7 @@ wsesim_library(fast
     fast/tape/refrain.cpp
     fast/tape/transcriber.cpp
     fast/timing/block_step.cpp
+    fast/timing/books.cpp
     fast/timing/core_runner.cpp
     fast/timing/cursor.cpp
     fast/timing/planes.cpp
@@ -81,5 +82,5 @@ wsesim_library(fast
   USES wsesim_machine hwy::hwy Threads::Threads)
 # Its parts call each other in every cycle. Highway includes a file once for each instruction set.
 set_target_properties(wsesim_fast PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(fast/timing/planes.cpp fast/values/lanes.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(fast/timing/planes.cpp fast/values/alone.cpp fast/values/lanes.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

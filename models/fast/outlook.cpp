@@ -37,7 +37,7 @@ Cycle look_ahead(Site site, Cycle now, Cycle wanted, TapeLibrary& library) {
   }
   std::vector<const Segment*>& segments = pe.arrears.segments;
   // Waits can only make this later.
-  Cycle last_beat = std::max(pe.origin, now - beats_passed(site, now)) - 1;
+  Cycle last_beat = origin_of(site, now) - 1;
   for (const Segment* segment : std::span(segments).subspan(pe.arrears.timed)) {
     last_beat = last_beat + segment->beats;
   }

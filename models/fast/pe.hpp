@@ -34,23 +34,26 @@ struct alignas(64) Pe {
 
   /// Where its timing is; null once it has halted or left the tape.
   const Segment* segment = nullptr;
-  /// The cycle of that segment's beat 0, moved on by each wait for the fabric since.
+  /// The cycle of that segment's beat 0, moved on by the waits for the fabric up to when it was
+  /// last attended to. `origin_of` has them all.
   Cycle origin{};
+  /// Of the segments that it has finished, and not yet in `counters`.
+  TapeCounts counts;
+  Registers registers{};
   /// Where its values are, in that segment or the first of the arrears.
   std::int32_t next_op = 0;
   bool is_background = false;
   std::uint8_t store_count = 0;
   /// The last that it has taught the planes.
   const Refrain* refrain = nullptr;
-  /// Where it is likely to work next.
-  std::array<const std::byte*, 4> last_stores{};
-  Registers registers{};
-  /// Up to the segment's start, and the waits for the fabric since.
-  Counters counters;
   PageCache pages;
   std::array<Reader, input_count> inputs{};
+  /// Where it is likely to work next.
+  std::array<const std::byte*, 4> last_stores{};
   std::array<Stream*, max_queues> outputs{};
 
+  /// Complete only once it has stopped or left its tape.
+  Counters counters;
   Memory memory;
   Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;

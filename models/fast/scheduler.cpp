@@ -5,23 +5,14 @@
 #include <tuple>
 
 #include "models/fast/outlook.hpp"
+#include "models/fast/timing/books.hpp"
 #include "models/fast/timing/cursor.hpp"
-#include "models/fast/timing/tracks.hpp"
 
 namespace wse::fast {
 namespace {
 
 constexpr Cycles longest_epoch = Tally::most_steps * 3 / 4;
 constexpr Cycles longest_uncounted = Tally::most_steps - longest_epoch;
-
-template <class Job>
-void for_each_core(Block& block, const Job& job) {
-  for (unsigned bit = 0; bit < block_tiles; ++bit) {
-    if (block.pes[bit] != nullptr) {
-      job(Site{block, bit});
-    }
-  }
-}
 
 }  // namespace
 
@@ -70,7 +61,7 @@ void Scheduler::begin_epoch(Cycle limit) {
 
   const Pace next = epoch_end_ < round_end ? Pace::in_step : Pace::put_off;
   if (next != pace_ || now_ - counted_at_ >= longest_uncounted) {
-    count_admissions();
+    post_counts();
   }
   if (next != pace_) {
     for_each_block([](Block& block) { block.sent_ahead = {}; });
@@ -113,15 +104,15 @@ Cycle Scheduler::horizon(Cycle limit) {
   return horizon;
 }
 
-void Scheduler::count_admissions() {
+void Scheduler::post_counts() {
   if (counted_at_ < now_) {
-    for_each_block([&](Block& block) { fast::count_admissions(block, pace_); });
+    for_each_block([&](Block& block) { fast::post_counts(block, pace_); });
     counted_at_ = now_;
   }
 }
 
 void Scheduler::catch_up(Due due) {
-  count_admissions();
+  post_counts();
   for_each_block([&](Block& block) {
     for_each_core(block, [&](Site site) {
       update_arrears(site, now_);
@@ -145,7 +136,7 @@ void Scheduler::trim_tapes() {
 }
 
 void Scheduler::finish(Cycle end) {
-  pace_ == Pace::put_off ? catch_up(Due::everything) : count_admissions();
+  pace_ == Pace::put_off ? catch_up(Due::everything) : post_counts();
 
   struct Place {
     const Segment* segment;
@@ -160,7 +151,7 @@ void Scheduler::finish(Cycle end) {
   std::ranges::stable_sort(
       places, {}, [](const Place& place) { return std::pair(place.segment, place.beats); });
   crew_.for_each(places.size(), block_tiles, [&](int member, std::size_t index) {
-    runners_[member].finish(mesh_.site(places[index].at), end);
+    runners_[member].finish(mesh_.site(places[index].at), end, now_);
   });
 }
 

@@ -32,7 +32,7 @@ class Scheduler {
   void begin_epoch(Cycle limit);
   bool has_stepped_parts() const;
   Cycle horizon(Cycle limit);
-  void count_admissions();
+  void post_counts();
   void catch_up(Due due);
   void trim_tapes();
   /// On all threads.

@@ -119,7 +119,6 @@ void Mesh::add_track(Coord at, Track& track) {
     for (const Port port : route.outputs) {
       track.outputs[port] = floor_plan_.leaving_ring(at, port, track.color);
       planes_.feed(block, input, track.outputs[port]);
-      block.planes.outlet(track.outputs[port]).has_multicast |= route.outputs.size() > 1;
     }
   }
   connect({block, bit}, track);

@@ -45,6 +45,7 @@ void PlaneWiring::feed(Block& block, Ring from, Ring to) {
   Inlet& start = inlet(block, from);
   if (Outlet& end = outlet(block, to); !end.feeders.contains(from)) {
     end.feeders.insert(from);
+    start.outlets.insert(to);
     start.feeds.push_back({&end});
   }
 }
@@ -80,12 +81,7 @@ void PlaneWiring::join(Block& block, RingEnd& end, Ring ring, Side side) {
 
   const RingShape shape = floor_plan_.shape_of(ring);
   end.latency = sends ? shape.credit_latency : shape.latency;
-  for (int digits = shape.capacity; digits != 0; digits /= 2) {
-    const bool starts_set = sends && digits % 2 == 1;
-    Plane& digit = end.level.at(end.digit_count++);
-    digit.words.fill(starts_set ? ~std::uint64_t{0} : 0);
-    end.ready = end.ready | digit;
-  }
+  end.fill(shape.capacity, sends ? shape.capacity : 0);
 
   const Port way = sends ? direction_of(ring) : opposite(direction_of(ring));
   const int far_bits = bits_towards(way, block.row_bits);

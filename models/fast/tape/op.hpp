@@ -44,15 +44,34 @@ struct Operand {
   constexpr int queue() const { return index() / max_mail; }
 };
 
+/// The commonest kinds of operation, for which one PE on its own has shorter code. They have one
+/// element, and but for what is named here the result is a register and no source is more than a
+/// register, a constant or the temporary.
+enum class Form : std::uint8_t {
+  any,
+  plain,
+  receiving,  ///< the last source is a wavelet
+  loading,    ///< the last source is in memory
+  sending,
+  storing,
+};
+inline constexpr std::size_t form_count = number(Form::storing) + 1;
+
 /// An instruction's meaning, applied to `count` elements one after another.
 struct Op {
   /// The instruction's row in the table.
   std::uint8_t row = 0;
   /// Whether any operand is a 16-bit element in memory.
   bool has_halves = false;
+  Form form = Form::any;
   std::uint16_t count = 1;
   /// The result comes first.
   std::array<Operand, max_operands> operands{};
 };
+
+/// How many sources the operations of a row have. A dot product's first is its sum so far.
+constexpr int source_count(const InstructionSpec& spec) {
+  return spec.action == Action::dot ? spec.operand_count() : spec.operand_count() - 1;
+}
 
 }  // namespace wse::fast

@@ -51,7 +51,7 @@ class Recorder {
     }
 
     segment_->beats = rehearsal_.beat();
-    segment_->counters = core.counters();
+    segment_->counts = TapeCounts(core.counters());
     transcriber_.finish();
     if (verdict == Verdict::end_segment) {
       return {std::move(segment_), end_state()};

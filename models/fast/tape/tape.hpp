@@ -9,6 +9,7 @@
 
 #include "models/fast/tape/cue.hpp"
 #include "models/fast/tape/footprint.hpp"
+#include "models/fast/tape/tape_counts.hpp"
 #include "models/pe/core.hpp"
 
 /// A tape is what a program does, with its control worked out once for all the PEs that run it:
@@ -80,7 +81,7 @@ struct Segment {
   std::vector<Op> ops;
   std::vector<Word> constants;
   /// Leaving out waits for the fabric.
-  Counters counters;
+  TapeCounts counts;
 
   // It ends in one of three ways.
   Node* to = nullptr;

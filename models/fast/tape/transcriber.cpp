@@ -41,6 +41,28 @@ bool lengthen(Op& vector, const Op& next) {
   return true;
 }
 
+Form form_of(const Op& op) {
+  const auto is_at_hand = [](const Operand& operand) { return operand.space < Space::memory; };
+  const Operand& result = op.operands[0];
+  const auto sources = std::span(op.operands).subspan(1, source_count(instruction_table()[op.row]));
+  if (op.count > 1 || !std::ranges::all_of(sources.first(sources.size() - 1), is_at_hand)) {
+    return Form::any;
+  }
+  const Operand& last = sources.back();
+  if (is_at_hand(last)) {
+    constexpr EnumArray<Space, Form, space_count> by_result{
+        {Form::any, Form::plain, Form::any, Form::storing, Form::any, Form::sending}};
+    return by_result[result.space];
+  }
+  if (result.space != Space::registers) {
+    return Form::any;
+  }
+  if (last.space == Space::memory) {
+    return Form::loading;
+  }
+  return last.queue() < clock_input ? Form::receiving : Form::any;
+}
+
 std::vector<Stretch> sums_of(const std::vector<Stretch>& stretches) {
   std::map<std::pair<Address, std::optional<Stall>>, std::int32_t> lengths;
   for (const Stretch& stretch : stretches) {
@@ -77,6 +99,9 @@ bool Transcriber::is_full() const {
 
 void Transcriber::finish() {
   cues_.finish();
+  for (Op& op : segment_.ops) {
+    op.form = form_of(op);
+  }
   segment_.footprint = footprint_of(segment_.ops);
   segment_.stretch_sums = sums_of(segment_.stretches);
 }

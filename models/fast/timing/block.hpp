@@ -64,6 +64,8 @@ struct Block {
   /// stepped.
   Cycle quiet_since{};
   bool has_started_control_task = false;
+  /// Whether a mark has arrived or come nearer the front of its ring, since this was cleared.
+  bool have_marks_moved = false;
 
   /// The rings that lead into a junction in some tile.
   RingSet junction_rings;
@@ -105,6 +107,15 @@ struct Site {
     }
   }
 };
+
+template <class Job>
+void for_each_core(Block& block, const Job& job) {
+  for (unsigned bit = 0; bit < block_tiles; ++bit) {
+    if (block.pes[bit] != nullptr) {
+      job(Site{block, bit});
+    }
+  }
+}
 
 /// When the values of cores on tapes are computed.
 enum class Pace : std::uint8_t {

@@ -33,8 +33,8 @@ int step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   launch_cores(block, now);
 
   Happenings happenings;
-  step_cores(block.planes, now, happenings);
-  const int noticed = runner.notice(block, happenings, pace);
+  runner.step_planes(block, now, happenings);
+  const int noticed = happenings.has_passed_cues ? runner.notice(block, pace) : 0;
   step_routers(block.planes, now, happenings);
 
   bool has_moved = happenings.has_moves;

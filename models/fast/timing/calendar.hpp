@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "models/fast/tape/cue.hpp"
 #include "models/fast/timing/plane.hpp"
 
@@ -20,24 +22,36 @@ class Calendar {
     week_of(cycle).set(bit);
   }
 
-  void cancel(unsigned bit) {
+  void cancel(const Plane& cores) {
     for (Plane& day : days_) {
-      day.reset(bit);
+      day = day - cores;
     }
     for (Plane& week : weeks_) {
-      week.reset(bit);
+      week = week - cores;
     }
+  }
+
+  /// The core's entry, which lies at `now` or after. Nothing if it has none.
+  std::optional<Cycle> find(unsigned bit, Cycle now) const {
+    const auto has_it = [bit](const Plane& plane) { return plane.test(bit); };
+    const std::size_t day = std::ranges::find_if(days_, has_it) - days_.begin();
+    if (day == week_days) {
+      return std::nullopt;
+    }
+    const std::size_t week = std::ranges::find_if(weeks_, has_it) - weeks_.begin();
+    return now + static_cast<Cycles>((week * week_days + day - index_of(now)) % year_days);
   }
 
   bool is_empty() const { return std::ranges::none_of(days_, &Plane::any); }
 
  private:
   static constexpr std::size_t week_days = 8;
+  static constexpr std::size_t year_days = most_beats_ahead + cue_reach;
 
   static std::size_t index_of(Cycle cycle) { return number(cycle); }
 
   std::array<Plane, week_days> days_;
-  std::array<Plane, (most_beats_ahead + cue_reach) / week_days> weeks_;
+  std::array<Plane, year_days / week_days> weeks_;
 };
 
 }  // namespace wse::fast

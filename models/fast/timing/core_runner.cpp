@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/fast/prefetch.hpp"
+#include "models/fast/timing/books.hpp"
 #include "models/fast/timing/cursor.hpp"
 #include "models/fast/timing/stepped_core.hpp"
 #include "models/fast/timing/tape_profile.hpp"
@@ -32,10 +33,6 @@ bool can_hurry_to(const Pe& pe, const Cue& cue, Cycle sure_until) {
 bool only_sends_data(const Cue& cue) {
   return cue.gate < input_gate(0) && cue.second_gate == no_gate &&
          cue.duties == Duties{Duty::compute};
-}
-
-bool is_waiting(Site site) {
-  return site.planes().starved.test(site.bit) || site.planes().blocked.test(site.bit);
 }
 
 RegisterSet known_after(const Segment& segment, std::int32_t beats) {
@@ -75,39 +72,42 @@ void CoreRunner::launch(Site site) {
   }
 }
 
-int CoreRunner::notice(Block& block, const Happenings& happenings, Pace pace) {
-  waits_.clear();
+void CoreRunner::step_planes(Block& block, Cycle now, Happenings& happenings) {
+  Planes& planes = block.planes;
+  if (!profiler_) {
+    fast::step_cores(planes, now, happenings);
+    return;
+  }
+  // Only a profile needs to know where on its tape a core has waited.
+  const Plane were_starved = planes.starved;
+  const Plane were_blocked = planes.blocked;
+  fast::step_cores(planes, now, happenings);
+  const auto end_waits = [&](const Plane& cores, Stall cause) {
+    cores.for_each([&](unsigned bit) {
+      end_wait(*block.pes[bit], awaited_cue({block, bit}).beat, cause, now);
+    });
+  };
+  end_waits(were_starved - planes.starved, Stall::input_empty);
+  end_waits(were_blocked - planes.blocked, Stall::output_full);
+}
+
+void CoreRunner::end_wait(Pe& pe, std::int32_t beat, Stall cause, Cycle until) {
+  if (profiler_) {
+    profile_wait(pe, beat, cause, until - (pe.origin + beat), *profiler_);
+  }
+  pe.origin = until - beat;
+}
+
+int CoreRunner::notice(Block& block, Pace pace) {
   passed_.clear();
-  computing_.clear();
-  if (happenings.has_waits_ended) {
-    const auto note = [&](unsigned bit, Stall cause) {
-      waits_.push_back({bit, cause});
-      prefetch(&block.cues[bit]);
-      prefetch(&block.pes[bit]->origin);
-      prefetch(&block.pes[bit]->counters.stalled[cause]);
-    };
-    block.planes.was_fed.for_each([&](unsigned bit) { note(bit, Stall::input_empty); });
-    block.planes.was_unblocked.for_each([&](unsigned bit) { note(bit, Stall::output_full); });
-  }
-  if (happenings.has_passed_cues) {
-    block.planes.passed_cue.for_each([&](unsigned bit) {
-      passed_.push_back(bit);
-      prefetch(&block.cues[bit]);
-    });
-  }
-  if (pace == Pace::in_step) {
-    std::erase_if(passed_, [&](unsigned bit) {
-      const bool computes = !block.cues[bit]->duties.empty() && !block.sent_ahead.test(bit);
-      if (computes && computing_.size() < state_lead) {
-        prefetch_state(*block.pes[bit]);
-      }
-      if (computes) {
-        computing_.push_back(bit);
-      }
-      return computes;
-    });
-  }
-  return static_cast<int>(waits_.size() + passed_.size() + computing_.size());
+  block.planes.passed_cue.for_each([&](unsigned bit) {
+    if (pace == Pace::in_step && passed_.size() < state_lead) {
+      prefetch_state(*block.pes[bit]);
+    }
+    prefetch(&block.cues[bit]);
+    passed_.push_back(bit);
+  });
+  return static_cast<int>(passed_.size());
 }
 
 void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
@@ -115,50 +115,37 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
     attend_in_step(block, now, round);
     return;
   }
-  count_waits(block, now);
   for (const unsigned bit : passed_) {
     pass_cue_put_off({block, bit}, now);
   }
 }
 
-void CoreRunner::count_waits(Block& block, Cycle now) {
-  for (const auto [bit, cause] : waits_) {
-    count_wait({block, bit}, awaited_cue({block, bit}).beat, cause, now);
-  }
-}
-
-void CoreRunner::count_wait(Site site, std::int32_t beat, Stall cause, Cycle until) {
-  Pe& pe = *site.pe();
-  const Cycles length = until - (pe.origin + beat);
-  if (profiler_) {
-    profile_wait(pe, beat, cause, length, *profiler_);
-  }
-  pe.counters.stalled[cause] += length;
-  pe.origin = pe.origin + length;
-}
-
 /// What a core computes with is fetched in stages, while the cores before it are dealt with.
 void CoreRunner::attend_in_step(Block& block, Cycle now, const Round& round) {
+  std::erase_if(passed_, [&](unsigned bit) {
+    if (!block.cues[bit]->duties.empty() && !block.sent_ahead.test(bit)) {
+      return false;
+    }
+    const Cue& next = block.cues[bit][1];
+    block.sent_ahead.reset(bit);
+    arm({block, bit}, next, now + next.gap, next.duties.empty() ? next.run_in_step : 0);
+    return true;
+  });
+
   const auto fetch = [&](std::size_t index, auto stage) {
-    if (index < computing_.size()) {
-      stage(*block.pes[computing_[index]]);
+    if (index < passed_.size()) {
+      stage(*block.pes[passed_[index]]);
     }
   };
   for (std::size_t index = 0; index < places_lead; ++index) {
     fetch(index, prefetch_places);
   }
-  count_waits(block, now);
-  for (const unsigned bit : passed_) {
-    const Cue& next = block.cues[bit][1];
-    block.sent_ahead.reset(bit);
-    arm({block, bit}, next, now + next.gap, next.duties.empty() ? next.run_in_step : 0);
-  }
   fetch(0, prefetch_payloads);
-  for (std::size_t index = 0; index < computing_.size(); ++index) {
+  for (std::size_t index = 0; index < passed_.size(); ++index) {
     fetch(index + state_lead, prefetch_state);
     fetch(index + places_lead, prefetch_places);
     fetch(index + 1, prefetch_payloads);
-    pass_cue_in_step({block, computing_[index]}, now, round);
+    pass_cue_in_step({block, passed_[index]}, now, round);
   }
 }
 
@@ -172,6 +159,7 @@ void CoreRunner::pass_cue_put_off(Site site, Cycle now) {
   send_mark(site, *cue, now);
   if ((cue++)->duties.contains(Duty::end_segment)) {
     Pe& pe = *site.pe();
+    pe.origin = now - (pe.segment->beats - 1);
     ++pe.arrears.timed;
     if (!end_segment(site)) {
       return;
@@ -190,6 +178,7 @@ void CoreRunner::pass_cue_in_step(Site site, Cycle now, const Round& round) {
                                ? std::min(round.end, now + most_beats_ahead)
                                : now;
   const Cue* cue = site.block.cues[site.bit];
+  pe.origin = now - cue->beat;
   send_mark(site, *cue, now);
   std::int32_t end_op = 0;
   do {
@@ -227,9 +216,10 @@ bool CoreRunner::end_segment(Site site) {
     step_from(site, pe.origin + segment.beats);
     return false;
   }
-  pe.counters += segment.counters;
+  pe.counts += segment.counts;
   pe.origin = pe.origin + segment.beats;
   if (segment.halts_at) {
+    close_books(site);
     *pe.status = {CoreStatus::State::halted, *segment.halts_at, pe.origin - 1};
     pe.segment = nullptr;
     site.block.running_foreground -= pe.is_background ? 0 : 1;
@@ -264,6 +254,7 @@ void CoreRunner::step_from(Site site, Cycle cycle) {
 /// The snapshot counts from the start of the PE's segment, and only its known registers are true.
 void CoreRunner::hand_over(Site site, const CoreSnapshot& on_tape, RegisterSet known) {
   Pe& pe = *site.pe();
+  close_books(site);
   CoreSnapshot snapshot{on_tape.control, pe.registers, pe.counters,
                         pe.origin + number(on_tape.now)};
   snapshot.counters += on_tape.counters;
@@ -303,14 +294,18 @@ void CoreRunner::take_off_tape(Site site, Cycle now) {
     site.block.note_work_before(now);
   }
   Replay replay(*site.pe()->segment);
-  leave_part_way(site, now, replay);
-  disarm(site);
+  leave_part_way(site, now, now, replay);
+  Plane core;
+  core.set(site.bit);
+  disarm(site.planes(), core);
+  site.planes().starved.reset(site.bit);
+  site.planes().blocked.reset(site.bit);
   step_from(site, now);
 }
 
 /// The core takes over at the start of the operation that is under way, or in the last cycle of a
 /// wait, and is stepped up to `now`. It meets no queue on the way that it could use.
-void CoreRunner::leave_part_way(Site site, Cycle now, Replay& replay) {
+void CoreRunner::leave_part_way(Site site, Cycle now, Cycle stepped_until, Replay& replay) {
   Pe& pe = *site.pe();
   const Segment& segment = *pe.segment;
   std::int32_t beats = beats_passed(site, now);
@@ -318,10 +313,13 @@ void CoreRunner::leave_part_way(Site site, Cycle now, Replay& replay) {
   if (pe.next_op < std::ssize(segment.ops)) {
     beats = std::min(beats, segment.op_beats[pe.next_op].first);
   }
-  if (is_waiting(site)) {
-    const Stall cause =
-        site.planes().starved.test(site.bit) ? Stall::input_empty : Stall::output_full;
-    count_wait(site, next_cue(site).beat, cause, now - 1);
+  if (site.planes().starved.test(site.bit)) {
+    end_wait(pe, next_cue(site).beat, Stall::input_empty, now - 1);
+  } else if (site.planes().blocked.test(site.bit)) {
+    end_wait(pe, next_cue(site).beat, Stall::output_full, now - 1);
+    pe.counters.stalled[Stall::output_full] -= stepped_until - (now - 1);
+  } else {
+    pe.origin = origin_of(site, now);
   }
   if (profiler_) {
     profile_segment(pe, beats, *profiler_);
@@ -335,13 +333,13 @@ void CoreRunner::leave_part_way(Site site, Cycle now, Replay& replay) {
   }
 }
 
-void CoreRunner::finish(Site site, Cycle end) {
+void CoreRunner::finish(Site site, Cycle end, Cycle stepped_until) {
   Pe& pe = *site.pe();
   if (pe.segment != nullptr) {
     if (!last_replay_ || &last_replay_->segment() != pe.segment) {
       last_replay_ = std::make_unique<Replay>(*pe.segment);
     }
-    leave_part_way(site, end, *last_replay_);
+    leave_part_way(site, end, stepped_until, *last_replay_);
   }
   if (pe.stepped) {
     pe.stepped->core().set_observer(profiler_.get());

@@ -24,9 +24,11 @@ class alignas(64) CoreRunner {
   /// Before the step of its first cycle.
   static void launch(Site site);
 
-  /// After the planes' step of the cores. Lists and counts those that have passed a cue or ended a
-  /// wait, and has the host fetch their state while the routers are stepped.
-  int notice(Block& block, const Happenings& happenings, Pace pace);
+  /// The planes' step of the cores.
+  void step_planes(Block& block, Cycle now, Happenings& happenings);
+  /// After it, if any have passed a cue. Lists and counts them, and has the host fetch their state
+  /// while the routers are stepped.
+  int notice(Block& block, Pace pace);
   void attend(Block& block, Cycle now, const Round& round);
   /// Returns whether any did more than wait.
   bool step_cores(Block& block, Cycle now);
@@ -37,22 +39,16 @@ class alignas(64) CoreRunner {
 
   /// Completes a core's memory, counters and status at the end of the run. It is quickest for cores
   /// in the order of their segments and beats.
-  void finish(Site site, Cycle end);
+  void finish(Site site, Cycle end, Cycle stepped_until);
 
  private:
-  struct Wait {
-    unsigned bit = 0;
-    Stall cause{};
-  };
-
+  void end_wait(Pe& pe, std::int32_t beat, Stall cause, Cycle until);
   void attend_in_step(Block& block, Cycle now, const Round& round);
-  void count_waits(Block& block, Cycle now);
-  void count_wait(Site site, std::int32_t beat, Stall cause, Cycle until);
   void pass_cue_put_off(Site site, Cycle now);
   void pass_cue_in_step(Site site, Cycle now, const Round& round);
   bool end_segment(Site site);
   bool enter(Site site, Node& node);
-  void leave_part_way(Site site, Cycle now, Replay& replay);
+  void leave_part_way(Site site, Cycle now, Cycle stepped_until, Replay& replay);
   void hand_over(Site site, const CoreSnapshot& on_tape, RegisterSet known);
   static void step_from(Site site, Cycle cycle);
 
@@ -60,11 +56,8 @@ class alignas(64) CoreRunner {
   TapeLibrary& library_;
   std::unique_ptr<Profiler> profiler_;
   std::unique_ptr<Replay> last_replay_;
-  // Of this cycle
-  std::vector<Wait> waits_;
+  /// The cores that have passed a cue in this cycle.
   std::vector<unsigned> passed_;
-  /// While values are in step, those that have duties are here instead.
-  std::vector<unsigned> computing_;
 };
 
 }  // namespace wse::fast

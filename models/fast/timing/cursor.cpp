@@ -4,24 +4,18 @@
 
 namespace wse::fast {
 
-void disarm(Site site) {
-  Planes& planes = site.block.planes;
+void disarm(Planes& planes, const Plane& cores) {
   for (Plane& plane : planes.needs) {
-    plane.reset(site.bit);
+    plane = plane - cores;
   }
   for (Plane& plane : planes.run_left) {
-    plane.reset(site.bit);
+    plane = plane - cores;
   }
-  planes.calendar.cancel(site.bit);
-  planes.starved.reset(site.bit);
-  planes.blocked.reset(site.bit);
+  planes.calendar.cancel(cores);
 }
 
-void take_up_refrain(Site site) {
+void change_refrain(Site site) {
   Pe& pe = *site.pe();
-  if (pe.segment->refrain == nullptr || pe.segment->refrain == pe.refrain) {
-    return;
-  }
   pe.refrain = pe.segment->refrain;
   const Refrain& refrain = *pe.refrain;
   std::vector<SuccessionPlane>& all = site.block.planes.successions;
@@ -68,8 +62,14 @@ const Cue& awaited_cue(Site site) {
   return *(&next_cue(site) - (has_gone_on ? 1 : 0));
 }
 
+Cycle origin_of(Site site, Cycle now) {
+  const std::optional<Cycle> due =
+      is_waiting(site) ? now : site.planes().calendar.find(site.bit, now);
+  return due ? *due - next_cue(site).beat : site.pe()->origin;
+}
+
 std::int32_t beats_passed(Site site, Cycle now) {
-  return std::clamp<Cycles>(now - site.pe()->origin, 0, next_cue(site).beat);
+  return std::max<Cycles>(now - origin_of(site, now), 0);
 }
 
 }  // namespace wse::fast

@@ -24,10 +24,18 @@ inline void arm(Site site, const Cue& cue, Cycle due, unsigned run) {
   }
 }
 
-void disarm(Site site);
+/// Takes back the cues of some cores. Those that wait are still marked as waiting.
+void disarm(Planes& planes, const Plane& cores);
 
+void change_refrain(Site site);
 /// Teaches the planes the refrain of the core's segment, before any cue of it is armed.
-void take_up_refrain(Site site);
+inline void take_up_refrain(Site site) {
+  const Pe& pe = *site.pe();
+  if (pe.segment->refrain != nullptr && pe.segment->refrain != pe.refrain) {
+    change_refrain(site);
+  }
+}
+
 /// Ends all runs at the cues that they have come to.
 void end_runs(Block& block);
 
@@ -35,7 +43,14 @@ const Cue& next_cue(Site site);
 /// Of a core for which a wait has ended in the step just made, whose cues are not yet passed.
 const Cue& awaited_cue(Site site);
 
-/// How many beats of its segment a core has passed before this cycle.
+inline bool is_waiting(Site site) {
+  return site.planes().starved.test(site.bit) || site.planes().blocked.test(site.bit);
+}
+
+/// The cycle of beat 0 of a core's segment, moved on by all its waits before this cycle, which is
+/// the next to be stepped.
+Cycle origin_of(Site site, Cycle now);
+/// How many beats of its segment a core has passed before then.
 std::int32_t beats_passed(Site site, Cycle now);
 
 }  // namespace wse::fast

@@ -97,11 +97,8 @@ class Step {
     put(planes_.stirred, stirred_);
     forget_oldest_moves();
 
-    RingSet inlets = receiving - input_queue_rings;
-    for (const Ring ring : arrivals.popped - output_queue_rings) {
-      inlets |= planes_.outlet(ring).feeders & planes_.holding;
-    }
-    planes_.restless |= inlets;
+    planes_.restless |= receiving - input_queue_rings;
+    planes_.hopeful |= arrivals.popped & planes_.wanted;
 
     const RingSet queues =
         (arrivals.pushed & input_queue_rings) | (arrivals.popped & output_queue_rings);
@@ -109,12 +106,15 @@ class Step {
     if (happenings_.has_cores_due || !(queues & planes_.needed).empty()) {
       step_cores(newly_due);
     }
+    if (planes_.has_blocked_cores) {
+      count(planes_.blocked_cycles, planes_.blocked);
+    }
 
     planes_.log.at(now_) = moves_;
   }
 
   HWY_INLINE void run_routers() {
-    step_routers(std::exchange(planes_.restless, {}));
+    step_routers();
     Moves& log = planes_.log.at(now_);
     log.pushed |= moves_.pushed;
     log.popped |= moves_.popped;
@@ -141,14 +141,12 @@ class Step {
       const Bits down = end.moves(now_ - 1);
       stirred_ = stirred_ | up;
       Bits carry = up ^ down;
-      Bits ready;
-      for (Plane& plane : std::span(end.level).first(end.digit_count)) {
+      for (Plane& plane : std::span(end.digits).first(end.digit_count)) {
         const Bits digit = plane;
         put(plane, digit ^ carry);
-        ready = ready | (digit ^ carry);
         carry = carry & (digit ^ down);
       }
-      put(end.ready, ready);
+      put(end.ready, carry ^ end.ready);
     }
   }
 
@@ -163,43 +161,61 @@ class Step {
     }
   }
 
-  HWY_INLINE void step_routers(RingSet inlets) {
-    RingSet offering;
-    for (const Ring ring : inlets) {
-      if (bid(planes_.inlet(ring))) {
-        offering.insert(ring);
+  HWY_INLINE void step_routers() {
+    RingSet outlets = std::exchange(planes_.hopeful, {});
+    RingSet inlets;
+    for (const Ring ring : std::exchange(planes_.restless, {})) {
+      if (Inlet& inlet = planes_.inlet(ring); admit(inlet)) {
+        inlets.insert(ring);
+        outlets |= inlet.outlets;
       }
     }
-    if (offering.empty()) {
-      return;
+    happenings_.admitting = inlets;
+
+    RingSet feeders;
+    for (const Ring ring : outlets) {
+      if (Outlet& outlet = planes_.outlet(ring); bid(outlet)) {
+        moves_.pushed.insert(ring);
+        feeders |= outlet.feeders;
+      }
     }
     for (const RingSet link : planes_.shared_links) {
       if (!(link & moves_.pushed).empty()) {
         take_turns(link);
       }
     }
-    for (const Ring ring : offering) {
+
+    for (const Ring ring : inlets | (feeders & planes_.holding)) {
       release(planes_.inlet(ring));
     }
-    put(planes_.moved_marks, moved_marks_);
     happenings_.has_moved_marks = any(moved_marks_);
+    if (happenings_.has_moved_marks) {
+      put(planes_.moved_marks, moved_marks_);
+    }
   }
 
-  /// Enters as moves all that the inlet's wavelets have room for. Returns whether it has any.
-  HWY_INLINE bool bid(const Inlet& inlet) {
-    const Bits offered = Bits(inlet.ready) & inlet.selected;
-    if (!any(offered)) {
+  /// Makes the wavelets that have come to the front pending at their outlets, if there are any.
+  static HWY_INLINE bool admit(Inlet& inlet) {
+    const Bits admitted = without(Bits(inlet.ready) & inlet.selected, inlet.held);
+    if (!any(admitted)) {
       return false;
     }
+    put(inlet.admitted, admitted);
+    count(inlet.admissions, admitted);
     for (const Feed& feed : inlet.feeds) {
-      const Outlet& outlet = *feed.outlet;
-      const Bits bids = without(offered & feed.routed & outlet.ready, outlet.served);
-      if (any(bids)) {
-        include(outlet.moves(now_), bids);
-        moves_.pushed.insert(outlet.ring);
-      }
+      include(feed.outlet->pending, admitted & feed.routed);
     }
     return true;
+  }
+
+  /// Enters as moves the pending wavelets that have room. Returns whether there are any.
+  HWY_INLINE bool bid(Outlet& outlet) {
+    const Bits pending = outlet.pending;
+    const Bits bids = pending & outlet.ready;
+    put(outlet.moves(now_), bids);
+    put(outlet.pending, pending ^ bids);
+    planes_.wanted.assign(outlet.ring, any(pending ^ bids));
+    return any(bids);
   }
 
   /// A link goes to the first bidder after its last color, or else to the first of all.
@@ -224,7 +240,9 @@ class Step {
       const Bits losers = bids & (is_taken | without(has_early_bid, comes_first));
       if (any(losers)) {
         put(outlet.moves(now_), bids ^ losers);
-        planes_.restless |= outlet.feeders;
+        include(outlet.pending, losers);
+        planes_.wanted.insert(ring);
+        planes_.hopeful.insert(ring);
       }
       is_taken = is_taken | (bids ^ losers);
     }
@@ -234,37 +252,21 @@ class Step {
   HWY_INLINE void release(Inlet& inlet) {
     const Bits offered = Bits(inlet.ready) & inlet.selected;
     Bits held;
-    Bits granted;
-    for (const Feed& feed : inlet.feeds) {
-      const Bits routed = offered & feed.routed;
-      const Bits moves = feed.outlet->moves(now_);
-      held = held | without(routed, moves | feed.outlet->served);
-      granted = granted | (routed & moves);
-    }
-    for (const Feed& feed : inlet.feeds) {
-      if (Outlet& outlet = *feed.outlet; outlet.has_multicast) {
-        const Bits routed = offered & feed.routed;
-        const Bits served = outlet.served;
-        put(outlet.served,
-            without(served, routed) | (routed & held & (served | outlet.moves(now_))));
+    if (!(inlet.outlets & planes_.wanted).empty()) {
+      for (const Feed& feed : inlet.feeds) {
+        held = held | (Bits(feed.routed) & feed.outlet->pending);
       }
-    }
-
-    const Bits admitted = without(offered, inlet.held);
-    if (any(admitted)) {
-      put(inlet.admitted, admitted);
-      count(inlet.admissions, admitted);
-      happenings_.admitting.insert(inlet.ring);
+      held = held & offered;
     }
     put(inlet.held, held);
-    any(held) ? planes_.holding.insert(inlet.ring) : planes_.holding.erase(inlet.ring);
+    planes_.holding.assign(inlet.ring, any(held));
 
     const Bits released = offered ^ held;
+    put(inlet.moves(now_), released);
     if (any(released)) {
-      put(inlet.moves(now_), released);
       moves_.popped.insert(inlet.ring);
     }
-    moved_marks_ = moved_marks_ | ((released | granted) & inlet.has_marks);
+    moved_marks_ = moved_marks_ | (offered & inlet.has_marks);
   }
 
   static HWY_INLINE void count(Tally& tally, Bits ones) {
@@ -294,9 +296,7 @@ class Step {
   }
 
   HWY_INLINE void step_cores(Bits newly_due) {
-    const Bits were_starved = planes_.starved;
-    const Bits were_blocked = planes_.blocked;
-    const Bits due = were_starved | were_blocked | newly_due;
+    const Bits due = newly_due | planes_.starved | planes_.blocked;
 
     const Bits starved = due & lacking(planes_.receiving_ends, input_queue_rings);
     const Bits blocked = without(due, starved) & lacking(planes_.sending_ends, output_queue_rings);
@@ -305,16 +305,12 @@ class Step {
     moves_.pushed |= pass(planes_.sending_ends, output_queue_rings, passing);
     const Bits seen = planes_.successions.empty() ? passing : follow_successions(passing);
 
-    const Bits fed = without(were_starved, starved);
-    const Bits unblocked = without(were_blocked, blocked);
     put(planes_.starved, starved);
     put(planes_.blocked, blocked);
     put(planes_.passed_cue, seen);
-    put(planes_.was_fed, fed);
-    put(planes_.was_unblocked, unblocked);
+    planes_.has_blocked_cores = any(blocked);
     happenings_.has_moves = any(passing);
     happenings_.has_passed_cues = any(seen);
-    happenings_.has_waits_ended = any(fed | unblocked);
   }
 
   /// The cores whose cue needs one of these queues and cannot have it.
@@ -404,7 +400,7 @@ void step_cores(Planes& planes, Cycle now, Happenings& happenings) {
 }
 
 void step_routers(Planes& planes, Cycle now, Happenings& happenings) {
-  if (!planes.restless.empty()) {
+  if (!(planes.restless | planes.hopeful).empty()) {
     HWY_DYNAMIC_DISPATCH(step_router_planes)(planes, now, happenings);
   }
 }

@@ -5,6 +5,7 @@
 
 #include "models/fast/timing/calendar.hpp"
 #include "models/fast/timing/ring_end.hpp"
+#include "models/fast/timing/tally.hpp"
 
 namespace wse::fast {
 
@@ -12,9 +13,8 @@ namespace wse::fast {
 struct Outlet : RingEnd {
   /// The rings of the inlets that lead here.
   RingSet feeders;
-  bool has_multicast = false;
-  /// Where the wavelet that is held has left here already. Only a multicast can have.
-  Plane served;
+  /// Where a wavelet that a router has admitted has yet to leave here.
+  Plane pending;
   /// On a shared link: where this color's number is above that of the last to be granted.
   Plane comes_first;
 };
@@ -31,6 +31,8 @@ struct Inlet : RingEnd {
   explicit Inlet(std::pmr::memory_resource* arena) : feeds(arena) {}
 
   std::pmr::vector<Feed> feeds;
+  /// The rings that the feeds lead to.
+  RingSet outlets;
   /// The tiles whose switch stands at this input.
   Plane selected;
   Plane has_marks;
@@ -55,11 +57,15 @@ struct Planes {
   /// The rings of each link that has several.
   std::vector<RingSet> shared_links;
   std::vector<SuccessionPlane> successions;
-  /// The inlets that may hold a wavelet, and those that may be able to move one.
+  /// The inlets that hold a wavelet, and those that may have one to admit.
   RingSet holding;
   RingSet restless;
+  /// The outlets at which a wavelet is pending, and those at which one may now be able to leave.
+  RingSet wanted;
+  RingSet hopeful;
   /// The queues that a cue may need.
   RingSet needed;
+  bool has_blocked_cores = false;
 
   /// Null where no tile has a use for one. Those that do not belong to a core's queue are inlets
   /// and outlets.
@@ -74,12 +80,11 @@ struct Planes {
   Plane blocked;
   /// The binary digits of how many more cues each core passes by its refrain, unseen.
   std::array<Plane, run_digits> run_left;
+  Tally blocked_cycles;
 
   // What a step leaves to be done tile by tile.
   Plane passed_cue;
-  Plane was_fed;
-  Plane was_unblocked;
-  /// Routers in which a marked ring has moved.
+  /// Routers in which a marked ring may have moved.
   Plane moved_marks;
   /// Tiles that a wavelet or credit has reached.
   Plane stirred;
@@ -101,7 +106,6 @@ struct Happenings {
   bool has_cores_due = false;
   bool has_passed_cues = false;
   bool has_moves = false;
-  bool has_waits_ended = false;
   bool has_moved_marks = false;
 };
 

@@ -57,6 +57,9 @@ class RingSet {
   constexpr bool contains(Ring ring) const { return !(*this & only(ring)).empty(); }
   constexpr void insert(Ring ring) { *this |= only(ring); }
   constexpr void erase(Ring ring) { *this = *this - only(ring); }
+  constexpr void assign(Ring ring, bool is_member) {
+    *this = (*this - only(ring)) | (is_member ? only(ring) : RingSet());
+  }
 
   constexpr RingSet operator|(RingSet other) const {
     return {low_ | other.low_, middle_ | other.middle_, high_ | other.high_};

@@ -32,17 +32,28 @@ struct RingEnd {
 
   /// Whether a wavelet can be taken in this cycle; at a sending end, whether one can be put.
   Plane ready;
-  /// The binary digits of how many could be, before this cycle's move.
-  std::array<Plane, max_digits> level;
+  /// How many could be, before this cycle's move, is a binary number with `ready` as its highest
+  /// digit. It is counted from all ones in these lower digits, which stand for none.
+  std::array<Plane, max_digits> digits;
+
+  /// Gives all tiles the same level.
+  void fill(int capacity, int level) {
+    digit_count = std::bit_width(static_cast<unsigned>(std::max(capacity - 1, 0)));
+    const int value = level + (1 << digit_count) - 1;
+    for (int digit = 0; digit < digit_count; ++digit) {
+      digits.at(digit).fill((value >> digit & 1) != 0);
+    }
+    ready.fill(level > 0);
+  }
 
   /// The tiles that push or pop here in a cycle.
   Plane& moves(Cycle cycle) const { return *reinterpret_cast<Plane*>(own.at(cycle)); }
 
   /// What is left once the last step's move has been made.
   int level_after(unsigned bit, Cycle last_step) const {
-    int count = moves(last_step).test(bit) ? -1 : 0;
+    int count = (ready.test(bit) ? 1 << digit_count : 0) - (moves(last_step).test(bit) ? 1 : 0);
     for (int digit = 0; digit < digit_count; ++digit) {
-      count += level[digit].test(bit) ? 1 << digit : 0;
+      count -= digits[digit].test(bit) ? 0 : 1 << digit;
     }
     return count;
   }

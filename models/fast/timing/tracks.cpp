@@ -1,6 +1,7 @@
 #include "models/fast/timing/tracks.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace wse::fast {
 namespace {
@@ -14,17 +15,18 @@ void disconnect(Site site, const Track& track) {
 }
 
 /// All that has been admitted since the last count has gone the way that the track is set to.
-void count_admissions(Site site, Track& track, Pace pace) {
-  if (track.input() == no_ring) {
-    return;
-  }
-  const std::uint32_t count = site.planes().inlet(track.input()).admissions.take(site.bit);
+void enter_admissions(Tile& tile, const Track& track, std::uint32_t count, Pace pace) {
   for (const Port port : track.front_outputs) {
-    site.tile().forwarded[port] += count;
+    tile.forwarded[port] += count;
   }
   if (count > 0 && pace == Pace::put_off && track.junction != nullptr && !track.front_is_control) {
     track.junction->owe(track.color_switch.route(), count);
   }
+}
+
+void count_admissions(Site site, const Track& track, Pace pace) {
+  Tally& tally = site.planes().inlet(track.input()).admissions;
+  enter_admissions(site.tile(), track, tally.take(site.bit), pace);
 }
 
 /// Null if no switch stands at the ring.
@@ -51,6 +53,7 @@ void follow_marks(Site site, Track& track, Cycle now, Pace pace) {
     return;
   }
   marks.pop(ring);
+  site.block.have_marks_moved = true;
   if (front || marks.front(ring)) {
     count_admissions(site, track, pace);
     disconnect(site, track);
@@ -67,7 +70,7 @@ PortSet unserved_outputs(Site site, const Track& track) {
   PortSet unserved;
   if (track.input() != no_ring && site.planes().inlet(track.input()).held.test(site.bit)) {
     for (const Port port : track.front_outputs) {
-      if (!site.planes().outlet(track.outputs[port]).served.test(site.bit)) {
+      if (site.planes().outlet(track.outputs[port]).pending.test(site.bit)) {
         unserved.insert(port);
       }
     }
@@ -97,6 +100,7 @@ void connect(Site site, Track& track) {
 void receive_mark(Site site, Ring ring, Wavelet wavelet, Cycle now, Pace pace) {
   const int ahead = site.planes().receiving_ends[ring]->level_after(site.bit, now - 1);
   site.tile().marks.add(ring, ahead, wavelet);
+  site.block.have_marks_moved = true;
   if (is_input_queue(ring)) {
     return;
   }
@@ -127,10 +131,20 @@ void pass_junctions(Block& block, RingSet admitting) {
   }
 }
 
-void count_admissions(Block& block, Pace pace) {
+void count_admissions(Block& block, Pace pace, int times) {
+  std::map<Ring, Tally::Counts> counts;
   for (unsigned bit = 0; bit < block_tiles; ++bit) {
-    for (Track& track : block.tiles[bit].tracks) {
-      count_admissions({block, bit}, track, pace);
+    Tile& tile = block.tiles[bit];
+    for (const Track& track : tile.tracks) {
+      const Ring ring = track.input();
+      if (ring == no_ring) {
+        continue;
+      }
+      const auto [entry, is_new] = counts.try_emplace(ring);
+      if (is_new) {
+        entry->second = block.planes.inlet(ring).admissions.take_all();
+      }
+      enter_admissions(tile, track, entry->second[bit] * times, pace);
     }
   }
 }

@@ -1,8 +1,10 @@
 #include "models/fast/values/alone.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "models/fast/prefetch.hpp"
+#include "models/isa/table.hpp"
 
 namespace wse::fast {
 namespace {
@@ -22,29 +24,44 @@ class Operands {
   explicit Operands(Pe& pe)
       : pe_(pe), slots_{&temporary_, pe.registers.data(), pe.segment->constants.data()} {}
 
-  [[gnu::always_inline]] Word read(const Op& op, int index, int element) {
+  /// Of a register, a constant or the temporary.
+  Word at_hand(const Operand& operand) const {
+    return load<Word>(reinterpret_cast<const std::byte*>(slots_[number(operand.space)]) +
+                      operand.at);
+  }
+  Word loaded(const Operand& operand, int element) const {
+    const std::byte* place = pe_.readable(operand.at + element * operand.stride);
+    return operand.bytes == word_bytes ? load<Word>(place) : load<std::uint16_t>(place);
+  }
+  Word received(const Operand& operand) { return pe_.inputs[operand.queue()].take(); }
+
+  Word read(const Op& op, int index, int element) {
     const Operand& operand = op.operands[index];
     if (operand.space < Space::memory) {
-      return slots_[number(operand.space)][operand.index()];
+      return at_hand(operand);
     }
     if (operand.space == Space::memory) {
-      const std::byte* place = pe_.readable(operand.at + element * operand.stride);
-      return operand.bytes == word_bytes ? load<Word>(place) : load<std::uint16_t>(place);
+      return loaded(operand, element);
     }
-    return operand.queue() < clock_input ? pe_.inputs[operand.queue()].take()
-                                         : read_clock(op, operand.queue());
+    return operand.queue() < clock_input ? received(operand) : read_clock(op, operand.queue());
   }
 
-  [[gnu::always_inline]] void write(const Operand& operand, int element, Word value) {
+  void set_register(const Operand& operand, Word value) { pe_.registers[operand.index()] = value; }
+  void store(const Operand& operand, int element, Word value) {
+    std::byte* place = pe_.writable(operand.at + element * operand.stride);
+    pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = place;
+    operand.bytes == word_bytes ? std::memcpy(place, &value, word_bytes)
+                                : std::memcpy(place, &value, word_bytes / 2);
+  }
+  void send(const Operand& operand, Word value) { pe_.outputs[operand.queue()]->push(value); }
+
+  void write(const Operand& operand, int element, Word value) {
     if (operand.space == Space::registers) {
-      pe_.registers[operand.index()] = value;
+      set_register(operand, value);
     } else if (operand.space == Space::memory) {
-      std::byte* place = pe_.writable(operand.at + element * operand.stride);
-      operand.bytes == word_bytes ? std::memcpy(place, &value, word_bytes)
-                                  : std::memcpy(place, &value, word_bytes / 2);
-      pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = place;
+      store(operand, element, value);
     } else if (operand.space == Space::sent) {
-      pe_.outputs[operand.queue()]->push(value);
+      send(operand, value);
     } else {
       temporary_ = value;
     }
@@ -62,26 +79,74 @@ class Operands {
   std::array<const Word*, number(Space::memory)> slots_;
 };
 
+using Routine = void (*)(const Op&, Operands&);
+
+template <std::size_t Row>
+[[gnu::flatten]] void compute_any(const Op& op, Operands& operands) {
+  constexpr const InstructionSpec& spec = table::rows[Row];
+  constexpr int count = source_count(spec);
+  for (int element = 0; element < op.count; ++element) {
+    const Word a = operands.read(op, 1, element);
+    const Word b = count > 1 ? operands.read(op, 2, element) : 0;
+    const Word c = count > 2 ? operands.read(op, 3, element) : 0;
+    operands.write(op.operands[0], element, spec.evaluate(a, b, c));
+  }
+}
+
+template <std::size_t Row, Form form>
+[[gnu::flatten]] void compute_in_form(const Op& op, Operands& operands) {
+  constexpr const InstructionSpec& spec = table::rows[Row];
+  constexpr int last = source_count(spec) - 1;
+  std::array<Word, max_operands - 1> sources{};
+  for (int index = 0; index < last; ++index) {
+    sources[index] = operands.at_hand(op.operands[1 + index]);
+  }
+  if constexpr (form == Form::receiving) {
+    sources[last] = operands.received(op.operands[1 + last]);
+  } else if constexpr (form == Form::loading) {
+    sources[last] = operands.loaded(op.operands[1 + last], 0);
+  } else {
+    sources[last] = operands.at_hand(op.operands[1 + last]);
+  }
+
+  const Word result = spec.evaluate(sources[0], sources[1], sources[2]);
+  if constexpr (form == Form::sending) {
+    operands.send(op.operands[0], result);
+  } else if constexpr (form == Form::storing) {
+    operands.store(op.operands[0], 0, result);
+  } else {
+    operands.set_register(op.operands[0], result);
+  }
+}
+
+template <std::size_t Row>
+constexpr EnumArray<Form, Routine, form_count> routines_of() {
+  if constexpr (table::rows[Row].action == Action::compute ||
+                table::rows[Row].action == Action::dot) {
+    return {{compute_any<Row>, compute_in_form<Row, Form::plain>,
+             compute_in_form<Row, Form::receiving>, compute_in_form<Row, Form::loading>,
+             compute_in_form<Row, Form::sending>, compute_in_form<Row, Form::storing>}};
+  } else {
+    return {};
+  }
+}
+
+template <std::size_t... Rows>
+constexpr auto routines_of(std::index_sequence<Rows...> /*all*/) {
+  return std::array{routines_of<Rows>()...};
+}
+
+constexpr auto routines = routines_of(std::make_index_sequence<std::size(table::rows)>());
+
 }  // namespace
 
 void compute_alone(Pe& pe, std::int32_t end_op) {
-  static const InstructionSpec* const rows = instruction_table().data();
   if (end_op <= pe.next_op) {
     return;
   }
   Operands operands(pe);
   for (const Op& op : std::span(pe.segment->ops).first(end_op).subspan(pe.next_op)) {
-    const Evaluate evaluate = rows[op.row].evaluate;
-    const auto compute = [&](int element) __attribute__((always_inline)) {
-      const Word a = operands.read(op, 1, element);
-      const Word b = operands.read(op, 2, element);
-      const Word c = operands.read(op, 3, element);
-      operands.write(op.operands[0], element, evaluate(a, b, c));
-    };
-    compute(0);
-    for (int element = 1; element < op.count; ++element) {
-      compute(element);
-    }
+    routines[op.row][op.form](op, operands);
   }
   pe.next_op = end_op;
 }

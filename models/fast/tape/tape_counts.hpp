@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "models/chip/counters.hpp"
+
+namespace wse::fast {
+
+/// The counters that a tape can move, in few bytes since a PE adds to them at every segment. They
+/// hold what an epoch and a segment can count.
+class TapeCounts {
+ public:
+  TapeCounts() = default;
+  explicit TapeCounts(Counters counters) {
+    std::ranges::transform(places_in(counters), counts_.begin(),
+                           [](const std::int64_t* place) { return *place; });
+  }
+
+  TapeCounts& operator+=(TapeCounts other) {
+    std::ranges::transform(counts_, other.counts_, counts_.begin(), std::plus());
+    return *this;
+  }
+
+  void empty_into(Counters& counters) {
+    for (auto* count = counts_.begin(); std::int64_t * place : places_in(counters)) {
+      *place += std::exchange(*count++, 0);
+    }
+  }
+
+ private:
+  static constexpr std::size_t size = 12;
+
+  static std::array<std::int64_t*, size> places_in(Counters& counters) {
+    return {&counters.busy,
+            &counters.stalled[Stall::branch],
+            &counters.stalled[Stall::task_switch],
+            &counters.stalled[Stall::divider],
+            &counters.stalled[Stall::bank_conflict],
+            &counters.stalled[Stall::descriptor],
+            &counters.stalled[Stall::dependency],
+            &counters.stalled[Stall::store_to_load],
+            &counters.instructions,
+            &counters.flops,
+            &counters.wavelets_sent,
+            &counters.wavelets_received};
+  }
+
+  std::array<std::uint32_t, size> counts_{};
+};
+
+}  // namespace wse::fast

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "models/fast/timing/plane.hpp"
+
+namespace wse::fast {
+
+/// A count for each tile of a block, to which each step may add one.
+///
+/// A carry waits beside its digit, and digit n takes in the carry below it only every 2^n steps,
+/// which is as often as there can be one. So a step changes two digits and no more.
+struct Tally {
+  static constexpr int digit_count = 16;
+  /// It must be read at least this often.
+  static constexpr std::int64_t most_steps = std::int64_t{1} << digit_count;
+
+  using Counts = std::array<std::uint32_t, block_tiles>;
+  struct Digit {
+    Plane value;
+    Plane carry;
+  };
+  std::array<Digit, digit_count> digits;
+  std::uint32_t steps = 0;
+
+  /// The digit, beside the lowest, that changes in a step.
+  static int digit_of_step(std::uint32_t step) {
+    return 1 + std::countr_zero(step | 1U << (digit_count - 2));
+  }
+
+  /// Reads a tile's count, and starts it again from zero.
+  std::uint32_t take(unsigned bit) {
+    std::uint32_t count = 0;
+    for (int index = 0; index < digit_count; ++index) {
+      Digit& digit = digits[index];
+      count += ((digit.value.test(bit) ? 1U : 0U) + (digit.carry.test(bit) ? 2U : 0U)) << index;
+      digit.value.reset(bit);
+      digit.carry.reset(bit);
+    }
+    return count;
+  }
+
+  /// The same for all tiles at once.
+  Counts take_all() {
+    Counts counts{};
+    for (int index = 0; index < digit_count; ++index) {
+      digits[index].value.for_each([&](unsigned bit) { counts[bit] += 1U << index; });
+      digits[index].carry.for_each([&](unsigned bit) { counts[bit] += 2U << index; });
+    }
+    digits = {};
+    return counts;
+  }
+};
+
+}  // namespace wse::fast
