@@ -50,6 +50,10 @@ wsesim_library(fast
   SOURCES
     fast/crew.cpp
     fast/fast_wafer.cpp
+    fast/leap/fabric_state.cpp
+    fast/leap/leaper.cpp
+    fast/leap/rhythm.cpp
+    fast/leap/trial.cpp
     fast/mesh/floor_plan.cpp
     fast/mesh/mesh.cpp
     fast/mesh/plane_wiring.cpp
@@ -67,6 +71,7 @@ wsesim_library(fast
     fast/timing/core_runner.cpp
     fast/timing/cursor.cpp
     fast/timing/planes.cpp
+    fast/timing/pulse.cpp
     fast/timing/ring_port.cpp
     fast/timing/stepped_core.cpp
     fast/timing/stepped_router.cpp

@@ -38,6 +38,7 @@ class FastWafer::Engine {
   }
 
   Cycle reached() const { return reached_; }
+  Cycles cycles_leapt() const { return scheduler_.cycles_leapt(); }
   void stop_outlasting() { options_.outlasts_foreground = false; }
   bool has_foreground_stopped() const { return scheduler_.strips().has_foreground_stopped(); }
   bool has_ended() const { return has_finished() || was_interrupted_ || is_deadlocked(); }
@@ -130,6 +131,10 @@ bool FastWafer::has_foreground_stopped() const {
 
 Cycle FastWafer::reached() const {
   return engine_->reached();
+}
+
+Cycles FastWafer::cycles_leapt() const {
+  return engine_->cycles_leapt();
 }
 
 void FastWafer::stop_outlasting() {

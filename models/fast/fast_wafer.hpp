@@ -21,6 +21,8 @@ struct FastOptions {
   /// are put off for.
   Cycles round_cycles = 256;
   Cycles epoch_cycles = 49'152;
+  /// Timing that repeats itself is looked into only if that could spare so many cycles.
+  Cycles least_leap_cycles = 2048;
   /// Spreads a row of tiles over this many bits, so that even a small grid has many blocks.
   int row_bits = 0;
   /// Segments that no core is on are dropped when the tapes have grown by so much. Beyond the most,
@@ -49,6 +51,8 @@ class FastWafer {
   bool has_foreground_stopped() const;
   /// The last limit, or the end of the run if that came first.
   Cycle reached() const;
+  /// How many of the cycles so far were repeats that needed no stepping.
+  Cycles cycles_leapt() const;
   void stop_outlasting();
   /// The cycle after the last one in which anything worked or moved.
   Cycle quiet_since() const;

@@ -22,7 +22,8 @@ Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh,
       crew_(options.threads),
       library_(options.tape_growth_bytes, options.most_tape_bytes),
       strips_(mesh.blocks(), mesh.strip_blocks(), image.chip.hop_cycles, crew_),
-      backlog_(mesh.pes(), mesh.junctions(), crew_) {
+      backlog_(mesh.pes(), mesh.junctions(), crew_),
+      leaper_(mesh.blocks(), crew_, options.round_cycles, options.least_leap_cycles) {
   runners_.reserve(crew_.size());
   while (std::ssize(runners_) < crew_.size()) {
     runners_.emplace_back(loader, library_,
@@ -37,9 +38,26 @@ void Scheduler::run_round(Cycle limit) {
   if (now_ >= epoch_end_) {
     begin_epoch(limit);
   }
-  const Cycle end = std::min({limit, epoch_end_, now_ + options_.round_cycles});
   // A control wavelet takes a core off its tape in the very cycle of its arrival.
-  now_ = strips_.run({end, pace_, !mesh_.control_tasks_occur()}, runners_);
+  Round round{std::min({limit, epoch_end_, now_ + options_.round_cycles, leaper_.trial_end()}),
+              pace_, !mesh_.control_tasks_occur()};
+  // A profile tells where each wait was, and when.
+  if (pace_ == Pace::in_step || options_.profile) {
+    now_ = strips_.run(round, runners_);
+    return;
+  }
+
+  round.pulse = &leaper_.pulse();
+  round.pulse->begin_round(now_);
+  now_ = strips_.run(round, runners_);
+  round.pulse->end_round(now_);
+  if (strips_.has_foreground_stopped()) {
+    leaper_.give_up();
+  } else if (const Cycle landing = leaper_.after_round(now_, limit, epoch_end_); landing > now_) {
+    cycles_leapt_ += landing - now_;
+    now_ = landing;
+    strips_.move_to(landing);
+  }
 }
 
 void Scheduler::begin_epoch(Cycle limit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/fast/fast_wafer.hpp"
+#include "models/fast/leap/leaper.hpp"
 #include "models/fast/mesh/mesh.hpp"
 #include "models/fast/timing/strips.hpp"
 #include "models/fast/values/backlog.hpp"
@@ -14,10 +15,12 @@ class Scheduler {
   Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader);
 
   Cycle now() const { return now_; }
+  Cycles cycles_leapt() const { return cycles_leapt_; }
   Strips& strips() { return strips_; }
   const Strips& strips() const { return strips_; }
 
-  /// Simulates a round, or what there is of one before `limit` and the end of the run.
+  /// Simulates a round, or what there is of one before `limit` and the end of the run. It
+  /// may then leap further, up to `limit`.
   void run_round(Cycle limit);
 
   /// Completes every core and count at the end of the run, which may lie before `now` if nothing
@@ -45,10 +48,12 @@ class Scheduler {
   std::vector<CoreRunner> runners_;
   Strips strips_;
   Backlog backlog_;
+  Leaper leaper_;
 
   Cycle now_{};
   Cycle epoch_end_{};
   Cycle counted_at_{};
+  Cycles cycles_leapt_ = 0;
   Pace pace_ = Pace::in_step;
 };
 

@@ -10,6 +10,7 @@
 
 namespace wse::fast {
 
+class Pulse;
 class SteppedRouter;
 
 /// One color's way through one router, as far as the planes do not hold it.
@@ -129,6 +130,8 @@ struct Round {
   Pace pace{};
   /// Whether a core may go through beats before their cycles, as long as it needs no queue.
   bool cores_may_hurry = false;
+  /// Null unless it is to be taken.
+  Pulse* pulse = nullptr;
 };
 
 }  // namespace wse::fast

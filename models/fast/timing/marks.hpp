@@ -65,6 +65,7 @@ class Mailbox {
     next_arrival_ = std::min(next_arrival_.load(), letter.arrival);
   }
 
+  bool is_empty() const { return next_arrival_ == end_of_time; }
   bool has_arrivals(Cycle now) const { return next_arrival_ <= now; }
 
   std::vector<Letter> collect(Cycle now) {

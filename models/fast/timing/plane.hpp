@@ -25,6 +25,7 @@ struct alignas(64) Plane {
   void assign(unsigned bit, bool value) { value ? set(bit) : reset(bit); }
   void fill(bool value) { words.fill(value ? ~std::uint64_t{0} : 0); }
   bool any() const { return std::reduce(words.begin(), words.end(), 0ULL, std::bit_or()) != 0; }
+  std::uint64_t checksum() const { return std::reduce(words.begin(), words.end()); }
 
   Plane operator&(const Plane& other) const { return combined(other, std::bit_and()); }
   Plane operator|(const Plane& other) const { return combined(other, std::bit_or()); }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/fast/timing/block_step.hpp"
+#include "models/fast/timing/pulse.hpp"
 
 namespace wse::fast {
 namespace {
@@ -50,6 +51,13 @@ Cycle Strips::run(Round round, std::span<CoreRunner> runners) {
     const Turns turns{strips_.front().visits, strips_.front().visits + visits};
     crew_.run(members_, [&](int member) { sweep_band(member, turns, round, runners[member]); });
   }
+}
+
+void Strips::move_to(Cycle cycle) {
+  for (Strip& strip : strips_) {
+    strip.clock = cycle;
+  }
+  promise(cycle);
 }
 
 void Strips::promise(Cycle cycle) {
@@ -108,7 +116,7 @@ void Strips::sweep_band(int member, Turns turns, const Round& round, CoreRunner&
     std::int64_t taken = 0;
     for (; band.take_strip(sweep); ++taken) {
       for (std::int64_t behind = 0; behind < std::min(depth, taken + 1); ++behind) {
-        visit(index_at(taken - behind), turns.first + behind, round, runner);
+        visit(index_at(taken - behind), turns.first + behind, round, member, runner);
       }
     }
     // A wedge is left where the two meet. The later fills it, while the other starts again.
@@ -118,13 +126,14 @@ void Strips::sweep_band(int member, Turns turns, const Round& round, CoreRunner&
     for (std::int64_t reach = 1; reach < depth; ++reach) {
       const std::int64_t end = std::min(taken + reach, band.count);
       for (std::int64_t place = std::max<std::int64_t>(taken - reach, 0); place < end; ++place) {
-        visit(index_at(place), turns.first + reach, round, runner);
+        visit(index_at(place), turns.first + reach, round, member, runner);
       }
     }
   }
 }
 
-void Strips::visit(std::size_t index, std::int64_t turn, const Round& round, CoreRunner& runner) {
+void Strips::visit(std::size_t index, std::int64_t turn, const Round& round, int member,
+                   CoreRunner& runner) {
   Cycle end = round.end;
   // The strip itself may have been the other thread's in the last sweep.
   for (const std::size_t other : {index - 1, index, index + 1}) {
@@ -151,6 +160,9 @@ void Strips::visit(std::size_t index, std::int64_t turn, const Round& round, Cor
     }
     for (Block& block : strip.blocks) {
       effort += step(block, now, round, runner);
+      if (round.pulse != nullptr) {
+        round.pulse->add(member, now, block.planes.stirred.checksum());
+      }
     }
   }
   promise(promised);

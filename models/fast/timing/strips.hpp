@@ -22,6 +22,9 @@ class Strips {
   /// Brings all strips to the end of the round, or of the run if that comes first. Returns which.
   Cycle run(Round round, std::span<CoreRunner> runners);
 
+  /// For blocks that have leapt there.
+  void move_to(Cycle cycle);
+
   /// The run lasts at least until then, whatever the foreground does.
   void promise(Cycle cycle);
   bool has_foreground_stopped() const;
@@ -55,7 +58,8 @@ class Strips {
 
   void draw_bands();
   void sweep_band(int member, Turns turns, const Round& round, CoreRunner& runner);
-  void visit(std::size_t index, std::int64_t turn, const Round& round, CoreRunner& runner);
+  void visit(std::size_t index, std::int64_t turn, const Round& round, int member,
+             CoreRunner& runner);
 
   std::vector<Strip> strips_;
   int members_;
