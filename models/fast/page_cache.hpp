@@ -10,15 +10,20 @@ class PageCache {
  public:
   void draw_on(PageArena& arena) { arena_ = &arena; }
 
+  bool holds(Address address) const {
+    const Address page = address / Memory::page_bytes;
+    return pages_[page % size] == page;
+  }
+
   const std::byte* readable(const Memory& memory, Address address) const {
     const Address page = address / Memory::page_bytes;
-    const std::byte* first = holds(page) ? places_[page % size] : memory.page(page).data();
+    const std::byte* first = holds(address) ? places_[page % size] : memory.page(page).data();
     return first + address % Memory::page_bytes;
   }
 
   std::byte* writable(Memory& memory, Address address) {
     const Address page = address / Memory::page_bytes;
-    if (!holds(page)) [[unlikely]] {
+    if (!holds(address)) [[unlikely]] {
       take(memory, page);
     }
     return places_[page % size] + address % Memory::page_bytes;
@@ -27,8 +32,6 @@ class PageCache {
  private:
   static constexpr std::size_t size = 4;
   static constexpr std::uint8_t no_page = max_memory_bytes / Memory::page_bytes;
-
-  bool holds(Address page) const { return pages_[page % size] == page; }
 
   [[gnu::noinline]] void take(Memory& memory, Address page) {
     pages_[page % size] = page;

@@ -54,6 +54,7 @@ struct alignas(64) Pe {
 
   /// Complete only once it has stopped or left its tape.
   Counters counters;
+  Word temporary = 0;
   Memory memory;
   Arrears arrears;
   std::unique_ptr<SteppedCore> stepped;

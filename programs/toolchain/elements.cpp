@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "models/isa/formats.hpp"
-
 namespace wse {
 
 std::optional<Word> element_bits(ElementType type, double value) {
@@ -21,16 +19,7 @@ std::optional<Word> element_bits(ElementType type, double value) {
 }
 
 double element_value(ElementType type, Word bits) {
-  switch (type) {
-    case ElementType::f32:
-      return format::F32::read(bits);
-    case ElementType::f16:
-      return format::F16::read(bits);
-    case ElementType::i32:
-      return static_cast<double>(format::I32::read(bits));
-    default:
-      return static_cast<double>(format::I16::read(bits));
-  }
+  return with_format(type, [&](auto format) { return static_cast<double>(format.read(bits)); });
 }
 
 }  // namespace wse

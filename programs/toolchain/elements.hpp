@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "models/isa/formats.hpp"
 #include "models/wafer/executable.hpp"
 
 /// The elements of arrays as the host sees them. A double holds each of their values exactly.
@@ -28,5 +29,20 @@ std::optional<Word> element_bits(ElementType type, double value);
 
 /// Integers are read as signed.
 double element_value(ElementType type, Word bits);
+
+/// Calls `use` with the type's format.
+template <class Use>
+auto with_format(ElementType type, const Use& use) {
+  switch (type) {
+    case ElementType::f32:
+      return use(format::F32{});
+    case ElementType::f16:
+      return use(format::F16{});
+    case ElementType::i32:
+      return use(format::I32{});
+    default:
+      return use(format::I16{});
+  }
+}
 
 }  // namespace wse

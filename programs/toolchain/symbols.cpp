@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "programs/spelling.hpp"
 #include "programs/toolchain/elements.hpp"
 
@@ -15,13 +17,16 @@ std::vector<Value> read_elements(const Image& image, const Outcome& outcome, Coo
   if (std::is_integral_v<Value> && !is_integer(symbol.type)) {
     throw Refusal(fmt::format("'{}' holds {}, not integers", name, name_of(symbol.type)));
   }
-  const Memory& memory = outcome.tiles[at].memory;
-  const int bytes = size_of(symbol.type);
+  const std::vector<std::byte> bytes = read_bytes(image, outcome, at, name);
   std::vector<Value> values(symbol.count);
-  for (Address i = 0; i < symbol.count; ++i) {
-    const Word bits = memory.load(symbol.address + i * bytes, bytes);
-    values[i] = static_cast<Value>(element_value(symbol.type, bits));
-  }
+  const auto convert = [&]<class Format>(Format /*format*/) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      Word bits = 0;
+      std::memcpy(&bits, &bytes[i * Format::bytes], Format::bytes);
+      values[i] = static_cast<Value>(Format::read(bits));
+    }
+  };
+  with_format(symbol.type, convert);
   return values;
 }
 

@@ -56,7 +56,7 @@ class TapeLibrary {
     return true;
   }
 
-  Segment* add(Node& node, const Registers& registers, const Memory& memory);
+  [[gnu::noinline]] Segment* add(Node& node, const Registers& registers, const Memory& memory);
   Node& node_for(const NodeState& state);
 
   std::mutex mutex_;

@@ -45,8 +45,8 @@ struct Operand {
 };
 
 /// The commonest kinds of operation, for which one PE on its own has shorter code. They have one
-/// element, and but for what is named here the result is a register and no source is more than a
-/// register, a constant or the temporary.
+/// element, and but for what is named here the result is a register and each source is a
+/// register or a constant.
 enum class Form : std::uint8_t {
   any,
   plain,

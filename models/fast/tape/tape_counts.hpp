@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "models/chip/counters.hpp"
@@ -19,7 +18,9 @@ class TapeCounts {
   }
 
   TapeCounts& operator+=(TapeCounts other) {
-    std::ranges::transform(counts_, other.counts_, counts_.begin(), std::plus());
+    for (std::size_t index = 0; index < size; ++index) {
+      counts_[index] += other.counts_[index];
+    }
     return *this;
   }
 

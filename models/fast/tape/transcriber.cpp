@@ -42,7 +42,9 @@ bool lengthen(Op& vector, const Op& next) {
 }
 
 Form form_of(const Op& op) {
-  const auto is_at_hand = [](const Operand& operand) { return operand.space < Space::memory; };
+  const auto is_at_hand = [](const Operand& operand) {
+    return operand.space == Space::registers || operand.space == Space::constants;
+  };
   const Operand& result = op.operands[0];
   const auto sources = std::span(op.operands).subspan(1, source_count(instruction_table()[op.row]));
   if (op.count > 1 || !std::ranges::all_of(sources.first(sources.size() - 1), is_at_hand)) {
@@ -60,7 +62,7 @@ Form form_of(const Op& op) {
   if (last.space == Space::memory) {
     return Form::loading;
   }
-  return last.queue() < clock_input ? Form::receiving : Form::any;
+  return last.space == Space::received && last.queue() < clock_input ? Form::receiving : Form::any;
 }
 
 std::vector<Stretch> sums_of(const std::vector<Stretch>& stretches) {

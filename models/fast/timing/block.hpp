@@ -99,7 +99,7 @@ struct Site {
 
   /// Sends a mark along with a wavelet that this tile pushes into a ring. The blocks of a grid lie
   /// in one array.
-  void send_mark(Ring ring, Wavelet wavelet, Cycle now) const {
+  [[gnu::noinline]] void send_mark(Ring ring, Wavelet wavelet, Cycle now) const {
     const int far_bit = static_cast<int>(bit) + bits_towards(direction_of(ring), block.row_bits);
     Block& far = (&block)[block_of(far_bit)];
     if (const RingEnd* end = far.planes.receiving_ends[ring]) {

@@ -121,7 +121,7 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
 }
 
 /// What a core computes with is fetched in stages, while the cores before it are dealt with.
-void CoreRunner::attend_in_step(Block& block, Cycle now, const Round& round) {
+[[gnu::flatten]] void CoreRunner::attend_in_step(Block& block, Cycle now, const Round& round) {
   std::erase_if(passed_, [&](unsigned bit) {
     if (!block.cues[bit]->duties.empty() && !block.sent_ahead.test(bit)) {
       return false;
@@ -208,23 +208,32 @@ void CoreRunner::pass_cue_in_step(Site site, Cycle now, const Round& round) {
 bool CoreRunner::end_segment(Site site) {
   Pe& pe = *site.pe();
   const Segment& segment = *pe.segment;
-  if (profiler_) {
+  if (profiler_) [[unlikely]] {
     profile_segment(pe, segment.beats, *profiler_);
   }
-  if (segment.leaves_tape_with) {
-    hand_over(site, *segment.leaves_tape_with, known_after(segment, segment.beats));
-    step_from(site, pe.origin + segment.beats);
+  if (segment.to == nullptr) [[unlikely]] {
+    end_tape(site);
     return false;
   }
   pe.counts += segment.counts;
   pe.origin = pe.origin + segment.beats;
-  if (segment.halts_at) {
-    close_books(site);
-    *pe.status = {CoreStatus::State::halted, *segment.halts_at, pe.origin - 1};
-    pe.segment = nullptr;
-    site.block.running_foreground -= pe.is_background ? 0 : 1;
+  return true;
+}
+
+[[gnu::noinline]] void CoreRunner::end_tape(Site site) {
+  Pe& pe = *site.pe();
+  const Segment& segment = *pe.segment;
+  if (segment.leaves_tape_with) {
+    hand_over(site, *segment.leaves_tape_with, known_after(segment, segment.beats));
+    step_from(site, pe.origin + segment.beats);
+    return;
   }
-  return !segment.halts_at;
+  pe.counts += segment.counts;
+  pe.origin = pe.origin + segment.beats;
+  close_books(site);
+  *pe.status = {CoreStatus::State::halted, *segment.halts_at, pe.origin - 1};
+  pe.segment = nullptr;
+  site.block.running_foreground -= pe.is_background ? 0 : 1;
 }
 
 /// Returns whether the core stays on its tape.
@@ -232,14 +241,18 @@ bool CoreRunner::enter(Site site, Node& node) {
   Pe& pe = *site.pe();
   pe.segment = library_.segment_for(node, pe.registers, pe.memory);
   pe.next_op = 0;
-  if (pe.segment != nullptr && pe.segment->beats > 0) {
-    return true;
+  if (pe.segment == nullptr || pe.segment->beats == 0) [[unlikely]] {
+    leave_at(site, node);
+    return false;
   }
+  return true;
+}
+
+[[gnu::noinline]] void CoreRunner::leave_at(Site site, const Node& node) {
   hand_over(site, {node.state.control, node.state.values}, node.state.known);
   // No cue will tell the planes of the beats that it has hurried through.
-  site.block.note_work_before(pe.origin);
-  step_from(site, pe.origin);
-  return false;
+  site.block.note_work_before(site.pe()->origin);
+  step_from(site, site.pe()->origin);
 }
 
 /// For a cycle that the planes have not been stepped in.

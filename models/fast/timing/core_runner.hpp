@@ -47,7 +47,9 @@ class alignas(64) CoreRunner {
   void pass_cue_put_off(Site site, Cycle now);
   void pass_cue_in_step(Site site, Cycle now, const Round& round);
   bool end_segment(Site site);
+  void end_tape(Site site);
   bool enter(Site site, Node& node);
+  void leave_at(Site site, const Node& node);
   void leave_part_way(Site site, Cycle now, Cycle stepped_until, Replay& replay);
   void hand_over(Site site, const CoreSnapshot& on_tape, RegisterSet known);
   static void step_from(Site site, Cycle cycle);

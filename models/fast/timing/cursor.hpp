@@ -27,7 +27,7 @@ inline void arm(Site site, const Cue& cue, Cycle due, unsigned run) {
 /// Takes back the cues of some cores. Those that wait are still marked as waiting.
 void disarm(Planes& planes, const Plane& cores);
 
-void change_refrain(Site site);
+[[gnu::noinline]] void change_refrain(Site site);
 /// Teaches the planes the refrain of the core's segment, before any cue of it is armed.
 inline void take_up_refrain(Site site) {
   const Pe& pe = *site.pe();

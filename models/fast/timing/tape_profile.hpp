@@ -10,6 +10,6 @@ namespace wse::fast {
 void profile_wait(Pe& pe, std::int32_t beat, Stall cause, Cycles length, Profiler& profiler);
 
 /// The PE is done with its segment, after this many beats.
-void profile_segment(Pe& pe, std::int32_t beats, Profiler& profiler);
+[[gnu::noinline]] void profile_segment(Pe& pe, std::int32_t beats, Profiler& profiler);
 
 }  // namespace wse::fast

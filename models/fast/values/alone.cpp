@@ -1,32 +1,27 @@
 #include "models/fast/values/alone.hpp"
 
 #include <cstring>
-#include <utility>
 
-#include "models/fast/prefetch.hpp"
 #include "models/isa/table.hpp"
 
 namespace wse::fast {
 namespace {
 
-constexpr std::size_t cache_line_bytes = 64;
-
 template <class Stored>
-Word load(const std::byte* place) {
+Word load(const void* first, Address offset = 0) {
   Stored value = 0;
-  std::memcpy(&value, place, sizeof value);
+  std::memcpy(&value, static_cast<const std::byte*>(first) + offset, sizeof value);
   return value;
 }
 
 /// One PE's side of the spaces that operands lie in.
 class Operands {
  public:
-  explicit Operands(Pe& pe)
-      : pe_(pe), slots_{&temporary_, pe.registers.data(), pe.segment->constants.data()} {}
+  Operands(Pe& pe, const Word* constants) : pe_(pe), constants_(constants) {}
 
-  /// Of a register, a constant or the temporary.
+  /// A register or a constant.
   Word at_hand(const Operand& operand) const {
-    return load<Word>(reinterpret_cast<const std::byte*>(slots_[number(operand.space)]) +
+    return load<Word>(operand.space == Space::registers ? pe_.registers.data() : constants_,
                       operand.at);
   }
   Word loaded(const Operand& operand, int element) const {
@@ -37,13 +32,13 @@ class Operands {
 
   Word read(const Op& op, int index, int element) {
     const Operand& operand = op.operands[index];
-    if (operand.space < Space::memory) {
-      return at_hand(operand);
-    }
     if (operand.space == Space::memory) {
       return loaded(operand, element);
     }
-    return operand.queue() < clock_input ? received(operand) : read_clock(op, operand.queue());
+    if (operand.space == Space::received) {
+      return operand.queue() < clock_input ? received(operand) : read_clock(op, operand.queue());
+    }
+    return operand.space == Space::temporary ? pe_.temporary : at_hand(operand);
   }
 
   void set_register(const Operand& operand, Word value) { pe_.registers[operand.index()] = value; }
@@ -63,7 +58,7 @@ class Operands {
     } else if (operand.space == Space::sent) {
       send(operand, value);
     } else {
-      temporary_ = value;
+      pe_.temporary = value;
     }
   }
 
@@ -75,16 +70,14 @@ class Operands {
   }
 
   Pe& pe_;
-  Word temporary_ = 0;
-  std::array<const Word*, number(Space::memory)> slots_;
+  const Word* constants_;
 };
 
-using Routine = void (*)(const Op&, Operands&);
-
 template <std::size_t Row>
-[[gnu::flatten]] void compute_any(const Op& op, Operands& operands) {
+[[gnu::flatten, gnu::noinline]] void compute_any(const Op& op, Pe& pe, const Word* constants) {
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int count = source_count(spec);
+  Operands operands(pe, constants);
   for (int element = 0; element < op.count; ++element) {
     const Word a = operands.read(op, 1, element);
     const Word b = count > 1 ? operands.read(op, 2, element) : 0;
@@ -94,9 +87,16 @@ template <std::size_t Row>
 }
 
 template <std::size_t Row, Form form>
-[[gnu::flatten]] void compute_in_form(const Op& op, Operands& operands) {
+[[gnu::flatten]] void compute_in_form(const Op& op, Pe& pe, const Word* constants) {
+  // This leaves the usual way without a call, and so without registers to save.
+  if (form == Form::storing && !pe.pages.holds(op.operands[0].at)) [[unlikely]] {
+    compute_any<Row>(op, pe, constants);
+    return;
+  }
+
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int last = source_count(spec) - 1;
+  Operands operands(pe, constants);
   std::array<Word, max_operands - 1> sources{};
   for (int index = 0; index < last; ++index) {
     sources[index] = operands.at_hand(op.operands[1 + index]);
@@ -119,62 +119,34 @@ template <std::size_t Row, Form form>
   }
 }
 
-template <std::size_t Row>
-constexpr EnumArray<Form, Routine, form_count> routines_of() {
-  if constexpr (table::rows[Row].action == Action::compute ||
-                table::rows[Row].action == Action::dot) {
-    return {{compute_any<Row>, compute_in_form<Row, Form::plain>,
-             compute_in_form<Row, Form::receiving>, compute_in_form<Row, Form::loading>,
-             compute_in_form<Row, Form::sending>, compute_in_form<Row, Form::storing>}};
+template <Form form, std::size_t Row>
+constexpr Routine routine_of() {
+  if constexpr (constexpr Action action = table::rows[Row].action;
+                action != Action::compute && action != Action::dot) {
+    return nullptr;
+  } else if constexpr (form == Form::any) {
+    return compute_any<Row>;
   } else {
-    return {};
+    return compute_in_form<Row, form>;
   }
 }
 
-template <std::size_t... Rows>
-constexpr auto routines_of(std::index_sequence<Rows...> /*all*/) {
-  return std::array{routines_of<Rows>()...};
+template <Form form, std::size_t... Rows>
+constexpr RowRoutines routines_of(std::index_sequence<Rows...> /*all*/) {
+  return {routine_of<form, Rows>()...};
 }
 
-constexpr auto routines = routines_of(std::make_index_sequence<std::size(table::rows)>());
+constexpr std::make_index_sequence<std::size(table::rows)> all_rows;
 
 }  // namespace
 
-void compute_alone(Pe& pe, std::int32_t end_op) {
-  if (end_op <= pe.next_op) {
-    return;
-  }
-  Operands operands(pe);
-  for (const Op& op : std::span(pe.segment->ops).first(end_op).subspan(pe.next_op)) {
-    routines[op.row][op.form](op, operands);
-  }
-  pe.next_op = end_op;
-}
-
-void prefetch_state(const Pe& pe) {
-  const auto* const last = reinterpret_cast<const std::byte*>(pe.outputs.data());
-  for (const auto* line = reinterpret_cast<const std::byte*>(&pe); line <= last;
-       line += cache_line_bytes) {
-    prefetch(line);
-  }
-}
-
-void prefetch_places(const Pe& pe) {
-  for (const std::byte* place : pe.last_stores) {
-    prefetch(place);
-  }
-  prefetch(pe.outputs.front());
-  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
-    prefetch(reader.stream);
-  }
-}
-
-void prefetch_payloads(const Pe& pe) {
-  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
-    if (reader.stream != nullptr) {
-      prefetch(reader.stream->piece(reader.position, 1).data());
-    }
-  }
-}
+constinit const EnumArray<Form, RowRoutines, form_count> routines{{
+    routines_of<Form::any>(all_rows),
+    routines_of<Form::plain>(all_rows),
+    routines_of<Form::receiving>(all_rows),
+    routines_of<Form::loading>(all_rows),
+    routines_of<Form::sending>(all_rows),
+    routines_of<Form::storing>(all_rows),
+}};
 
 }  // namespace wse::fast

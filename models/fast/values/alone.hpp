@@ -1,17 +1,56 @@
 #pragma once
 
+#include <utility>
+
 #include "models/fast/pe.hpp"
+#include "models/fast/prefetch.hpp"
 
 namespace wse::fast {
 
+/// Carries out an operation for one PE, given its segment's constants.
+using Routine = void (*)(const Op&, Pe&, const Word*);
+/// By row.
+using RowRoutines = std::array<Routine, 256>;
+extern const EnumArray<Form, RowRoutines, form_count> routines;
+
 /// Takes one PE's values through its segment up to `end_op`, with its own memory and streams. The
 /// streams that it writes must have room, and it must not have waited since any `clock` on the way.
-void compute_alone(Pe& pe, std::int32_t end_op);
+inline void compute_alone(Pe& pe, std::int32_t end_op) {
+  const Op* const ops = pe.segment->ops.data();
+  const Word* const constants = pe.segment->constants.data();
+  const std::int32_t first_op = std::exchange(pe.next_op, std::max(pe.next_op, end_op));
+  for (const Op* op = ops + first_op; op < ops + end_op; ++op) {
+    routines[op->form][op->row](*op, pe, constants);
+  }
+}
 
 // These have the host fetch what a PE will compute with. Each follows the pointers that the one
 // before has fetched.
-void prefetch_state(const Pe& pe);
-void prefetch_places(const Pe& pe);
-void prefetch_payloads(const Pe& pe);
+
+inline void prefetch_state(const Pe& pe) {
+  const auto* const last = reinterpret_cast<const std::byte*>(pe.outputs.data());
+  for (const auto* line = reinterpret_cast<const std::byte*>(&pe); line <= last;
+       line += cache_line_bytes) {
+    prefetch(line);
+  }
+}
+
+inline void prefetch_places(const Pe& pe) {
+  for (const std::byte* place : pe.last_stores) {
+    prefetch(place);
+  }
+  prefetch(pe.outputs.front());
+  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
+    prefetch(reader.stream);
+  }
+}
+
+inline void prefetch_payloads(const Pe& pe) {
+  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
+    if (reader.stream != nullptr) {
+      prefetch(reader.stream->piece(reader.position, 1).data());
+    }
+  }
+}
 
 }  // namespace wse::fast
