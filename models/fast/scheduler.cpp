@@ -140,6 +140,9 @@ void Scheduler::catch_up(Due due) {
     });
   });
   backlog_.work_off();
+  if (due == Due::everything) {
+    mesh_.send_streams_home();
+  }
 }
 
 void Scheduler::trim_tapes() {

@@ -29,6 +29,8 @@ class Mesh {
   /// Null if the image has no such port.
   SteppedRouter::Edge* edge(EdgePort place) const;
 
+  void send_streams_home() { streams_.send_streams_home(); }
+
  private:
   void add_core(Coord at, Pe& pe);
   void add_tracks(Coord at);

@@ -110,6 +110,11 @@ void PlaneWiring::watch(Block& block, int blocks_away, const RingEnd& end, Side 
 }
 
 History PlaneWiring::history_of(const Block& block, Ring ring, Side side) {
+  if (direction_of(ring) == Port::ramp) {
+    Plane*& own = ramp_histories_[{&block, ring, side}];
+    own = own != nullptr ? own : zeros<Plane>(depth_);
+    return {own->words.data(), Plane::word_count, depth_ - 1};
+  }
   const std::size_t cycle_planes = blocks_.size() + 2 * margin_;
   Plane*& planes = histories_[{ring, side}];
   if (planes == nullptr) {

@@ -41,6 +41,8 @@ class PlaneWiring {
   /// How many cycles each history and log holds.
   std::size_t depth_ = 0;
   std::map<std::pair<Ring, Side>, Plane*> histories_;
+  /// No other block looks at these, so they lie near their own.
+  std::map<std::tuple<const Block*, Ring, Side>, Plane*> ramp_histories_;
 };
 
 }  // namespace wse::fast

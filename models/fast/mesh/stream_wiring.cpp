@@ -21,6 +21,12 @@ StreamWiring::~StreamWiring() {
   }
 }
 
+void StreamWiring::send_streams_home() {
+  for (Stream* stream : streams_) {
+    stream->shrink();
+  }
+}
+
 Stream& StreamWiring::from_core(Coord at, Color color) {
   const Ring queue = floor_plan_.entering_ring(at, Port::ramp, color);
   // A core may compute a payload before its wavelet has found room.
@@ -53,15 +59,15 @@ Stream& StreamWiring::follow_ways(Color color) {
     }
   }
 
-  auto* const stream = arena_.allocate_object<Stream>();
-  const std::size_t size = std::bit_ceil(std::exchange(most_on_the_way_, 0));
-  const std::span home(arena_.allocate_object<Word>(size), size);
+  const std::uint32_t home_words = std::bit_ceil(std::exchange(most_on_the_way_, 0));
+  auto* const stream = static_cast<Stream*>(
+      arena_.allocate_bytes(sizeof(Stream) + home_words * sizeof(Word), alignof(Stream)));
   const std::span listeners(lists_.allocate_object<Stream::Listener>(listeners_.size()),
                             listeners_.size());
   std::ranges::uninitialized_copy(listeners_, listeners);
-  streams_.push_back(std::construct_at(stream, color, home, listeners));
+  streams_.push_back(std::construct_at(stream, color, home_words, listeners));
   for (Reader* reader : readers_) {
-    reader->stream = stream;
+    *reader = {.stream = stream, .home_mask = home_words - 1};
   }
   readers_.clear();
   listeners_.clear();

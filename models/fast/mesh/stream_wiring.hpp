@@ -21,6 +21,9 @@ class StreamWiring {
   Stream& from_router(Coord at, Port port, Color color);
   void from_clock(Pe& pe, int input);
 
+  /// Once the values have caught up with the timing.
+  void send_streams_home();
+
  private:
   /// Payloads leave a router, and this many may be between their stream's end and here.
   struct Way {

@@ -14,8 +14,8 @@ namespace wse::fast {
 namespace {
 
 /// How many cores ahead the stages of fetching are.
-constexpr std::size_t state_lead = 5;
-constexpr std::size_t places_lead = 3;
+constexpr std::size_t state_lead = 12;
+constexpr std::size_t places_lead = 4;
 
 void send_mark(Site site, const Cue& cue, Cycle now) {
   if (cue.duties.contains(Duty::send_mark)) {
@@ -105,6 +105,7 @@ int CoreRunner::notice(Block& block, Pace pace) {
       prefetch_state(*block.pes[bit]);
     }
     prefetch(&block.cues[bit]);
+    prefetch(&block.pes[bit]);
     passed_.push_back(bit);
   });
   return static_cast<int>(passed_.size());
@@ -140,11 +141,9 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
   for (std::size_t index = 0; index < places_lead; ++index) {
     fetch(index, prefetch_places);
   }
-  fetch(0, prefetch_payloads);
   for (std::size_t index = 0; index < passed_.size(); ++index) {
     fetch(index + state_lead, prefetch_state);
     fetch(index + places_lead, prefetch_places);
-    fetch(index + 1, prefetch_payloads);
     pass_cue_in_step({block, passed_[index]}, now, round);
   }
 }

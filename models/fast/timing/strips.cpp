@@ -9,8 +9,10 @@
 namespace wse::fast {
 namespace {
 
-/// About as many blocks as a host core's own cache holds.
-constexpr std::int64_t blocks_in_cache = 8;
+/// About as many blocks as a host core's own cache holds. Values in step need their share.
+constexpr std::int64_t blocks_in_cache(Pace pace) {
+  return pace == Pace::in_step ? 4 : 8;
+}
 /// With fewer, threads would mostly wait for each other.
 constexpr std::size_t least_thread_strips = 2;
 constexpr int band_members = 2;
@@ -107,7 +109,8 @@ void Strips::sweep_band(int member, Turns turns, const Round& round, CoreRunner&
   const auto index_at = [&](std::int64_t place) {
     return band.first + (member % band_members == 0 ? place : band.count - 1 - place);
   };
-  const std::int64_t cached_strips = blocks_in_cache / std::ssize(strips_.front().blocks);
+  const std::int64_t cached_strips =
+      blocks_in_cache(round.pace) / std::ssize(strips_.front().blocks);
   const std::int64_t most_depth =
       std::max<std::int64_t>(std::min(cached_strips, band.count / 4), 2);
 

@@ -24,31 +24,25 @@ inline void compute_alone(Pe& pe, std::int32_t end_op) {
   }
 }
 
-// These have the host fetch what a PE will compute with. Each follows the pointers that the one
-// before has fetched.
+// These have the host fetch what a PE will compute with. The second follows the pointers that the
+// first has fetched.
 
 inline void prefetch_state(const Pe& pe) {
-  const auto* const last = reinterpret_cast<const std::byte*>(pe.outputs.data());
-  for (const auto* line = reinterpret_cast<const std::byte*>(&pe); line <= last;
-       line += cache_line_bytes) {
-    prefetch(line);
-  }
+  const auto* const first = reinterpret_cast<const std::byte*>(&pe);
+  prefetch(first, reinterpret_cast<const std::byte*>(&pe.counters) - first);
 }
 
 inline void prefetch_places(const Pe& pe) {
   for (const std::byte* place : pe.last_stores) {
     prefetch(place);
   }
-  prefetch(pe.outputs.front());
-  for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
-    prefetch(reader.stream);
+  if (const Stream* output = pe.outputs.front()) {
+    // With the start of its home.
+    prefetch(output, 3 * cache_line_bytes);
   }
-}
-
-inline void prefetch_payloads(const Pe& pe) {
   for (const Reader& reader : std::span(pe.inputs).first(max_queues)) {
     if (reader.stream != nullptr) {
-      prefetch(reader.stream->piece(reader.position, 1).data());
+      prefetch(&reader.front());
     }
   }
 }

@@ -24,8 +24,8 @@ void Stream::shrink() {
   if (!grown_) {
     return;
   }
-  if (const std::uint32_t unread = most_unread(); unread <= home_.size()) {
-    move_to(home_, unread);
+  if (const std::uint32_t unread = most_unread(); unread <= home_words_) {
+    move_to({home(), home_words_}, unread);
     grown_.reset();
   }
 }
