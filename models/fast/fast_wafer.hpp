@@ -72,6 +72,6 @@ class FastWafer {
 Outcome run_on_fast_engine(const Image& image, const RunOptions& options);
 
 /// About how much host memory the fast engine takes for each tile, beside the pages that it writes.
-inline constexpr std::int64_t fast_bytes_per_tile = 5'000;
+inline constexpr std::int64_t fast_bytes_per_tile = 6'200;
 
 }  // namespace wse

@@ -7,7 +7,6 @@
 
 #include "tests/engines/contenders.hpp"
 #include "tests/engines/difference.hpp"
-#include "tests/support/simulate.hpp"
 
 namespace wse::test {
 namespace {
@@ -56,12 +55,13 @@ int compare(const Request& request) {
     if (request.print) {
       fmt::print("{}\n", to_string(random));
     }
-    const Outcome expected = simulate(random.image, random_case_limit);
-    ++endings[expected.ending];
+    const Expectation expected(random);
+    const Outcome& outcome = expected.at_end;
+    ++endings[outcome.ending];
     if (request.list) {
       fmt::print("seed {}: {} after {} cycles, {} tiles, {} wavelets: {}\n", seed,
-                 name_of(expected.ending), expected.cycles, expected.tiles.size(),
-                 total_counters(expected).wavelets_sent, to_string(random.features));
+                 name_of(outcome.ending), outcome.cycles, outcome.tiles.size(),
+                 total_counters(outcome).wavelets_sent, to_string(random.features));
     }
     std::fflush(stdout);
     for (const Contender& contender : contenders()) {

@@ -15,15 +15,16 @@ namespace wse::test {
 
 namespace {
 
-Outcome run_fast_in_small_pieces(const Image& image, const RunOptions& options) {
-  FastWafer wafer(image, in_small_pieces(image));
+template <FastOptions (*options_for)(const Image&)>
+Outcome run_fast(const Image& image, const RunOptions& options) {
+  FastWafer wafer(image, options_for(image));
   wafer.run_until(options.limit);
   return std::move(wafer).outcome();
 }
 
 /// As a co-simulation drives it.
 Outcome run_fast_in_stages(const Image& image, const RunOptions& options) {
-  FastWafer wafer(image, {});
+  FastWafer wafer(image, {.round_cycles = 32, .least_leap_cycles = 1});
   for (Cycle limit{0}; limit < options.limit && !wafer.has_ended();) {
     limit = std::min(limit + 1 + number(limit) / 8, options.limit);
     wafer.run_until(limit);
@@ -40,23 +41,43 @@ FastOptions in_small_pieces(const Image& image) {
   return {.threads = threads[variety / row_bits.size() % threads.size()],
           .round_cycles = static_cast<Cycles>(1 + variety % 7),
           .epoch_cycles = 97,
+          .least_leap_cycles = 1,
           .row_bits = row_bits[variety % row_bits.size()],
           .tape_growth_bytes = 20'000,
           .most_tape_bytes = variety % 11 == 0 ? 100'000 : FastOptions{}.most_tape_bytes};
 }
 
+FastOptions eager_to_leap(const Image& image) {
+  const std::size_t variety = image.tiles.size() + image.chip.hop_cycles;
+  return {.round_cycles = static_cast<Cycles>(2 + variety % 5 * 9),
+          .epoch_cycles = variety % 3 == 0 ? 1500 : FastOptions{}.epoch_cycles,
+          .least_leap_cycles = 1,
+          .row_bits = variety % 2 == 0 ? 0 : 333};
+}
+
 std::span<const Contender> contenders() {
   static constexpr std::array table{
       Contender{.name = "fast", .run = run_on_fast_engine},
-      Contender{.name = "fast_in_small_pieces", .run = run_fast_in_small_pieces},
+      Contender{.name = "fast_in_small_pieces", .run = run_fast<in_small_pieces>},
+      Contender{.name = "fast_and_eager_to_leap", .run = run_fast<eager_to_leap>},
       Contender{.name = "fast_in_stages", .run = run_fast_in_stages},
       Contender{.name = "modules", .run = run_on_modules, .elaborates = true},
   };
   return table;
 }
 
+Expectation::Expectation(const RandomCase& random)
+    : at_end(simulate(random.image, random_case_limit)) {
+  // Some limits fall just before or after the end, where the rules of ending meet.
+  Dice dice(random.seed);
+  const auto cycles = static_cast<int>(at_end.cycles);
+  limit =
+      Cycle{dice.chance(25) ? std::max(cycles + dice.between(-3, 8), 1) : dice.between(1, cycles)};
+  at_limit = simulate(random.image, limit);
+}
+
 std::optional<std::string> disagreement(const Contender& contender, const RandomCase& random,
-                                        const Outcome& expected) {
+                                        const Expectation& expected) {
   const Image& image = random.image;
   const auto difference_at = [&](Cycle limit, const Outcome& wanted) -> std::optional<std::string> {
     const auto run = [&] { return contender.run(image, {.limit = limit}); };
@@ -71,15 +92,10 @@ std::optional<std::string> disagreement(const Contender& contender, const Random
                        number(limit), *difference);
   };
 
-  if (auto difference = difference_at(random_case_limit, expected)) {
+  if (auto difference = difference_at(random_case_limit, expected.at_end)) {
     return difference;
   }
-  // Some limits fall just before or after the end, where the rules of ending meet.
-  Dice dice(random.seed);
-  const auto cycles = static_cast<int>(expected.cycles);
-  const Cycle limit{dice.chance(25) ? std::max(cycles + dice.between(-3, 8), 1)
-                                    : dice.between(1, cycles)};
-  return difference_at(limit, simulate(image, limit));
+  return difference_at(expected.limit, expected.at_limit);
 }
 
 }  // namespace wse::test

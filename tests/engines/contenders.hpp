@@ -21,13 +21,23 @@ struct Contender {
 
 std::span<const Contender> contenders();
 
-/// Runs a case to its end, and again to a random cycle before that. `expected` is what `simulate`
-/// gives at `random_case_limit`. Gives the first difference, if there is one.
+/// What the plain simulation gives at the end of a case, and at a limit that the seed chooses.
+struct Expectation {
+  explicit Expectation(const RandomCase& random);
+
+  Outcome at_end;
+  Cycle limit{};
+  Outcome at_limit;
+};
+
+/// Nothing if the contender gives both outcomes.
 std::optional<std::string> disagreement(const Contender& contender, const RandomCase& random,
-                                        const Outcome& expected);
+                                        const Expectation& expected);
 
 /// Rounds, epochs and tapes so short, and rows so far apart, that even a little case has many of
 /// each, and blocks enough for three threads.
 FastOptions in_small_pieces(const Image& image);
+/// Options under which it tries every leap, however short.
+FastOptions eager_to_leap(const Image& image);
 
 }  // namespace wse::test

@@ -31,10 +31,11 @@ Image pair_of(const std::string& west, const std::string& east) {
 }
 
 void expect_agreement(const Image& image, Ending ending) {
-  const Outcome expected = simulate(image, random_case_limit);
-  BOOST_TEST((expected.ending == ending));
+  const RandomCase given{.image = image};
+  const Expectation expected(given);
+  BOOST_TEST((expected.at_end.ending == ending));
   for (const Contender& contender : contenders()) {
-    BOOST_TEST(disagreement(contender, {.image = image}, expected).value_or("") == "");
+    BOOST_TEST(disagreement(contender, given, expected).value_or("") == "");
   }
 }
 

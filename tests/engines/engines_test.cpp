@@ -16,11 +16,31 @@ BOOST_AUTO_TEST_SUITE(engines)
 BOOST_AUTO_TEST_CASE(agree_with_the_plain_simulation_on_random_cases) {
   for (std::uint64_t seed = 0; seed < quick_cases; ++seed) {
     const RandomCase random = random_case(seed);
-    const Outcome expected = simulate(random.image, random_case_limit);
+    const Expectation expected(random);
     for (const Contender& contender : contenders()) {
       BOOST_TEST(disagreement(contender, random, expected).value_or("") == "");
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(agree_where_the_timing_repeats_itself) {
+  constexpr Features steady{Feature::many_rounds, Feature::multicast, Feature::contention,
+                            Feature::loops_and_calls};
+  Cycles cycles = 0;
+  Cycles leapt = 0;
+  for (std::uint64_t seed = 0; seed < quick_cases; ++seed) {
+    const Image image =
+        random_case(seed, seed % 2 == 0 ? steady : steady | Features{Feature::shared_programs})
+            .image;
+    FastWafer wafer(image, eager_to_leap(image));
+    wafer.run_until(random_case_limit);
+    leapt += wafer.cycles_leapt();
+    const Outcome expected = simulate(image, random_case_limit);
+    cycles += expected.cycles;
+    BOOST_TEST(first_difference(image, expected, std::move(wafer).outcome()).value_or("") == "",
+               "seed " << seed);
+  }
+  BOOST_TEST(leapt > cycles / 20);
 }
 
 BOOST_AUTO_TEST_CASE(give_the_same_profile) {

@@ -15,6 +15,8 @@
 namespace wse::test {
 namespace {
 
+constexpr std::size_t most_tiles_of_many_rounds = 36;
+
 Features any_features(Dice& dice) {
   Features features;
   const auto add_some = [&](Features choices, int percent) {
@@ -30,6 +32,16 @@ Features any_features(Dice& dice) {
   }
   add_some({Feature::mismatch}, 15);
   add_some({Feature::fault}, 8);
+
+  // Timing has the time to repeat itself, and mostly nothing that keeps it from doing so.
+  if (dice.chance(15)) {
+    features = features - exotic_features -
+               Features{Feature::data_branches, Feature::data_addresses, Feature::data_lengths};
+    features.insert(Feature::many_rounds);
+    features =
+        dice.chance(70) ? features - Features{Feature::clock_reads, Feature::switches} : features;
+    add_some({Feature::background}, 25);
+  }
 
   // Only scattered flows have these.
   constexpr Features irregular{Feature::switch_commands, Feature::filters, Feature::color_swap,
@@ -175,6 +187,9 @@ RandomCase random_case(std::uint64_t seed, Features features) {
   Draw draw{Dice(seed), features};
   draw.chip = any_chip(draw);
   Plan plan = draw.has(Feature::shared_programs) ? lattice_plan(draw) : scattered_plan(draw);
+  if (draw.has(Feature::many_rounds) && plan.tiles.size() <= most_tiles_of_many_rounds) {
+    plan.rounds = draw.between(7, 14);
+  }
   spoil(draw, plan);
 
   RandomCase random{seed, features, {draw.chip, Grid<TileImage>(plan.tiles.area())}};

@@ -12,7 +12,8 @@ namespace wse::test {
 /// A few cases never end, such as one that deadlocks while a background core spins.
 inline constexpr Cycle random_case_limit{20'000};
 
-/// A random chip, grid, routes and programs. Unless its features include a mistake, it finishes.
+/// A random chip, grid, routes and programs. Unless its features include a mistake, it finishes,
+/// though many rounds may take it beyond the limit.
 struct RandomCase {
   std::uint64_t seed = 0;
   Features features;

@@ -56,7 +56,10 @@ BOOST_AUTO_TEST_CASE(have_a_healthy_mix_of_features_and_endings) {
     const RandomCase random = random_case(seed);
     const Outcome outcome = simulate(random.image, random_case_limit);
     census.add(random, outcome);
-    BOOST_TEST((outcome.ending == Ending::finished || !(random.features & mistakes).empty()),
+    const bool takes_too_long =
+        outcome.ending == Ending::cycle_limit && random.features.contains(Feature::many_rounds);
+    BOOST_TEST((outcome.ending == Ending::finished || takes_too_long ||
+                !(random.features & mistakes).empty()),
                "seed " << seed << " must finish");
   }
 

@@ -10,8 +10,8 @@ Leaper::Leaper(std::span<Block> blocks, Crew& crew, Cycles round_cycles, Cycles 
       crew_(crew),
       pulse_(crew.size(), round_cycles),
       least_leap_(least_leap),
-      window_(round_cycles),
-      least_window_(round_cycles) {}
+      least_window_(std::min(round_cycles, Pulse::longest_period)),
+      window_(least_window_) {}
 
 Cycle Leaper::after_round(Cycle now, Cycle limit, Cycle epoch_end) {
   if (trials_.empty()) {

@@ -34,8 +34,8 @@ class Leaper {
   Pulse pulse_;
   Cycles least_leap_;
   /// How long the pulse must have repeated itself. It grows with each trial that brings little.
-  Cycles window_;
   Cycles least_window_;
+  Cycles window_;
 
   /// One for each block, while they last.
   std::vector<std::optional<Trial>> trials_;

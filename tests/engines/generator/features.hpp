@@ -25,6 +25,7 @@ enum class Feature : std::uint8_t {
   data_lengths,
   clock_reads,
   launch_skew,
+  many_rounds,
   // The rest of the machine
   switch_commands,
   filters,
@@ -48,6 +49,7 @@ inline constexpr std::size_t feature_count = number(Feature::fault) + 1;
 constexpr Features features_between(Feature first, Feature last) {
   return Features::from_bits((2U << number(last)) - (1U << number(first)));
 }
+/// But for `many_rounds`, which takes long to simulate and so is drawn on its own.
 inline constexpr Features plain_features =
     features_between(Feature::multicast, Feature::launch_skew);
 inline constexpr Features exotic_features =
@@ -55,12 +57,32 @@ inline constexpr Features exotic_features =
 inline constexpr Features all_features = features_between(Feature::multicast, Feature::fault);
 
 constexpr std::string_view name_of(Feature feature) {
-  constexpr EnumArray<Feature, std::string_view, feature_count> names{
-      {"multicast",       "drops",        "contention",      "switches",        "router_only_tiles",
-       "shared_programs", "nested_walks", "loops_and_calls", "data_branches",   "data_addresses",
-       "data_lengths",    "clock_reads",  "launch_skew",     "switch_commands", "filters",
-       "color_swap",      "route_writes", "background",      "tasks",           "control_tasks",
-       "microthreads",    "fifos",        "throttle",        "mismatch",        "fault"}};
+  constexpr EnumArray<Feature, std::string_view, feature_count> names{{"multicast",
+                                                                       "drops",
+                                                                       "contention",
+                                                                       "switches",
+                                                                       "router_only_tiles",
+                                                                       "shared_programs",
+                                                                       "nested_walks",
+                                                                       "loops_and_calls",
+                                                                       "data_branches",
+                                                                       "data_addresses",
+                                                                       "data_lengths",
+                                                                       "clock_reads",
+                                                                       "launch_skew",
+                                                                       "many_rounds",
+                                                                       "switch_commands",
+                                                                       "filters",
+                                                                       "color_swap",
+                                                                       "route_writes",
+                                                                       "background",
+                                                                       "tasks",
+                                                                       "control_tasks",
+                                                                       "microthreads",
+                                                                       "fifos",
+                                                                       "throttle",
+                                                                       "mismatch",
+                                                                       "fault"}};
   return names[feature];
 }
 
