@@ -61,6 +61,9 @@ class Program {
   /// The text of a platform file. Relative paths start in the working directory.
   static Program from_yaml(const std::string& text, const std::vector<std::string>& settings = {});
 
+  /// What the command would warn of before a run, such as the keys of a deck that it ignores.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
   Area area() const;
   Symbol symbol(Coord pe, const std::string& name) const;
   /// The number of a named color.
@@ -73,9 +76,10 @@ class Program {
   friend class ProgramBuilder;
   friend class Wafer;
 
-  explicit Program(wse::Image image);
+  explicit Program(wse::Image image, std::vector<std::string> warnings = {});
 
   std::shared_ptr<const wse::Image> image_;
+  std::vector<std::string> warnings_;
 };
 
 /// A PE's source, and what it needs from outside.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "models/chip/quantity.hpp"
 #include "models/wafer/wait_chain.hpp"
 
 namespace wse {
@@ -118,7 +119,7 @@ Lines explain(const Image& image, const Outcome& outcome) {
   }
   Lines lines = outcome.ending == Ending::deadlock
                     ? explain_deadlock(image, outcome)
-                    : Lines{fmt::format("The run was stopped after {} cycles", outcome.cycles)};
+                    : Lines{"The run was stopped after " + quantity(outcome.cycles, "cycle")};
   const Lines places = list_places(image, outcome, lines);
   lines.insert(lines.end(), places.begin(), places.end());
   return lines;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 
+#include "models/chip/quantity.hpp"
 #include "models/isa/instruction.hpp"
 
 namespace wse {
@@ -24,7 +25,7 @@ struct Lead {
 
 /// "PE (2, 0), 3 hops away"
 std::string pe_away(Coord at, std::size_t hops) {
-  const std::string distance = fmt::format(", {} {} away", hops, hops == 1 ? "hop" : "hops");
+  const std::string distance = fmt::format(", {} away", quantity(hops, "hop"));
   return fmt::format("PE {}{}", to_string(at), hops > 0 ? distance : "");
 }
 

@@ -4,22 +4,34 @@
 
 #include "platforms/command/command.hpp"
 #include "platforms/settings/inputs.hpp"
+#include "programs/sources.hpp"
 #include "programs/spelling.hpp"
 
 namespace wse {
 namespace {
 
-Origin shipped_file_called(const std::string& name) {
+std::string text_called(const std::string& name) {
   for (const std::string& path : {name + ".yaml", "chips/" + name + ".yaml", name}) {
     if (const std::optional<Origin> file = find_shipped(path)) {
-      return *file;
+      return Inputs().read(*file, {});
     }
   }
-  std::vector<std::string_view> paths;
-  for (const EmbeddedFile& file : shipped_files()) {
-    paths.push_back(file.name);
+  std::vector<std::string_view> names;
+  for (const std::span sources :
+       {example_kernels(), life_sources(), probe_sources(), snap_sources()}) {
+    for (const auto& [path, contents] : sources) {
+      names.push_back(path.substr(path.rfind('/') + 1));
+      if (same_name(name, names.back())) {
+        return std::string(contents);
+      }
+    }
   }
-  throw Refusal({name}, "nothing of this name is built in" + did_you_mean(name + ".yaml", paths));
+  for (const EmbeddedFile& file : shipped_files()) {
+    names.push_back(file.name);
+  }
+  const bool has_suffix = name.find('.') != std::string::npos;
+  throw Refusal({name}, "nothing of this name is built in" +
+                            did_you_mean(has_suffix ? name : name + ".yaml", names));
 }
 
 }  // namespace
@@ -28,12 +40,15 @@ Command show_command() {
   const auto name = std::make_shared<std::string>();
   return {
       .name = "show",
-      .summary = "Print a built-in platform or chip profile, to start your own from",
-      .examples = {"wsesim show snap/s1m2 > my-platform.yaml", "wsesim show wse3 > my-chip.yaml"},
-      .options = {{"NAME", "", "A platform, a chip, or a file that a platform names", name.get()}},
+      .summary = "Print a built-in platform, chip profile or program, to start your own from",
+      .examples = {"wsesim show snap/s1m2 > my-platform.yaml", "wsesim show wse3 > my-chip.yaml",
+                   "wsesim show jacobi.kernel > my.kernel"},
+      .options = {{"NAME", "",
+                   "A platform, a chip, a file that a platform names, or a program's source",
+                   name.get()}},
       .execute =
           [name] {
-            fmt::print("{}", Inputs().read(shipped_file_called(*name), {}));
+            fmt::print("{}", text_called(*name));
             return Status::ok;
           },
   };

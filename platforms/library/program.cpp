@@ -35,14 +35,17 @@ wse::Area grid_of(int width, int height) {
 
 }  // namespace
 
-Program::Program(wse::Image image) : image_(std::make_shared<wse::Image>(std::move(image))) {}
+Program::Program(wse::Image image, std::vector<std::string> warnings)
+    : image_(std::make_shared<wse::Image>(std::move(image))), warnings_(std::move(warnings)) {}
 
 Program Program::from_file(const std::string& path, const std::vector<std::string>& settings) {
-  return Program(wse::load_platform(path, settings).workload->build());
+  const wse::Platform platform = wse::load_platform(path, settings);
+  return Program(platform.workload->build(), platform.warnings);
 }
 
 Program Program::from_yaml(const std::string& text, const std::vector<std::string>& settings) {
-  return Program(wse::parse_platform(text, settings).workload->build());
+  const wse::Platform platform = wse::parse_platform(text, settings);
+  return Program(platform.workload->build(), platform.warnings);
 }
 
 Area Program::area() const {

@@ -93,6 +93,12 @@ class Override {
   }
 
   NodePtr& entry_of(Node& mapping, std::size_t depth) const {
+    const bool is_in_chip_parameter = depth == 2 && same_name(path_.front(), "chip");
+    if (is_in_chip_parameter &&
+        path_[depth].find_first_not_of("0123456789") == std::string_view::npos) {
+      refuse(fmt::format("the platform gives no list to pick item {} from; set '{}' as a whole",
+                         path_[depth], path_[1]));
+    }
     mapping.kind = Node::Kind::mapping;
     const NodePtr key = make_node(Node::Kind::scalar, path_[depth]);
     const Node::Entry* found = mapping.find(key->text);

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "platforms/batch/folder_lock.hpp"
 #include "platforms/report/output_folder.hpp"
 #include "platforms/run/interrupt.hpp"
@@ -127,7 +128,7 @@ class Sweep {
     const Status status = status_of_report(report);
     return fmt::format(
         "{}: {}", fmt::join(with_values({}, keys_of(request_.axes), point.values), " "),
-        status == Status::ok ? fmt::format("{} cycles", report.at("cycles").get<Cycles>())
+        status == Status::ok ? quantity(report.at("cycles").get<Cycles>(), "cycle")
                              : fmt::format("{}: {}", name_of(status), reason_of_report(report)));
   }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "models/wafer/wait_chain.hpp"
 #include "platforms/trace/values.hpp"
 #include "programs/toolchain/elements.hpp"
@@ -38,7 +39,7 @@ void Dumps::on_cycle(Cycle now) {
 
 void Dumps::on_end(Cycle end) {
   if (!cycles_.empty()) {
-    dump_all(fmt::format("At the end of the run, after {} cycles", number(end)));
+    dump_all("At the end of the run, after " + quantity(number(end), "cycle"));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "models/wafer/digest.hpp"
 #include "programs/custom/npy.hpp"
 #include "programs/toolchain/elements.hpp"
@@ -53,8 +54,7 @@ class Comparison {
     }
     const std::string closeness =
         largest_error_ > 0 ? fmt::format("within {:.2g} of", largest_error_) : "equal to";
-    return {true, fmt::format("{} value{} {} the expected", compared_, compared_ == 1 ? "" : "s",
-                              closeness)};
+    return {true, fmt::format("{} {} the expected", quantity(compared_, "value"), closeness)};
   }
 
  private:

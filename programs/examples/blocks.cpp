@@ -7,11 +7,8 @@
 
 #include "models/wafer/digest.hpp"
 #include "programs/custom/npy.hpp"
+#include "programs/sources.hpp"
 #include "programs/toolchain/compiler/compiler.hpp"
-
-namespace wse {
-std::span<const EmbeddedFile> example_kernels();
-}  // namespace wse
 
 namespace wse::examples {
 namespace {

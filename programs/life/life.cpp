@@ -10,11 +10,8 @@
 #include "models/wafer/digest.hpp"
 #include "programs/life/reference.hpp"
 #include "programs/life/spiral.hpp"
+#include "programs/sources.hpp"
 #include "programs/toolchain/compiler/compiler.hpp"
-
-namespace wse {
-std::span<const EmbeddedFile> life_sources();
-}
 
 namespace wse::life {
 namespace {

@@ -5,11 +5,8 @@
 #include <algorithm>
 
 #include "models/wafer/digest.hpp"
+#include "programs/sources.hpp"
 #include "programs/toolchain/symbols.hpp"
-
-namespace wse {
-std::span<const EmbeddedFile> probe_sources();
-}
 
 namespace wse::probes {
 

@@ -1,10 +1,7 @@
 #include "programs/snap/translate.hpp"
 
+#include "programs/sources.hpp"
 #include "programs/toolchain/compiler/compiler.hpp"
-
-namespace wse {
-std::span<const EmbeddedFile> snap_sources();
-}  // namespace wse
 
 namespace wse::snap {
 

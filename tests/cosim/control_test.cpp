@@ -277,6 +277,13 @@ BOOST_AUTO_TEST_CASE(a_callers_mistake_is_refused_with_its_cause) {
   BOOST_TEST(is_refused([&] { wafer.read<int>(count); }, "running"));
 }
 
+BOOST_AUTO_TEST_CASE(a_program_keeps_the_warnings_of_its_platform) {
+  BOOST_TEST(Program::from_file("snap/g5", small_snap).warnings().empty());
+  const Program too_exact = Program::from_file("snap/cube", {"program.epsi=1e-12"});
+  BOOST_TEST_REQUIRE(too_exact.warnings().size() == 1U);
+  BOOST_TEST(too_exact.warnings().front().find("epsi") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace wsesim::test

@@ -24,7 +24,7 @@ Outcome run_fast(const Image& image, const RunOptions& options) {
 
 /// As a co-simulation drives it.
 Outcome run_fast_in_stages(const Image& image, const RunOptions& options) {
-  FastWafer wafer(image, {.round_cycles = 32, .least_leap_cycles = 1});
+  FastWafer wafer(image, image.tiles.size() % 2 == 0 ? FastOptions{} : eager_to_leap(image));
   for (Cycle limit{0}; limit < options.limit && !wafer.has_ended();) {
     limit = std::min(limit + 1 + number(limit) / 8, options.limit);
     wafer.run_until(limit);
@@ -49,7 +49,8 @@ FastOptions in_small_pieces(const Image& image) {
 
 FastOptions eager_to_leap(const Image& image) {
   const std::size_t variety = image.tiles.size() + image.chip.hop_cycles;
-  return {.round_cycles = static_cast<Cycles>(2 + variety % 5 * 9),
+  return {.threads = variety % 4 == 1 ? 2 : 1,
+          .round_cycles = static_cast<Cycles>(2 + variety % 5 * 9),
           .epoch_cycles = variety % 3 == 0 ? 1500 : FastOptions{}.epoch_cycles,
           .least_leap_cycles = 1,
           .row_bits = variety % 2 == 0 ? 0 : 333};

@@ -6,6 +6,7 @@
 #include "programs/toolchain/assembler.hpp"
 #include "programs/toolchain/layout.hpp"
 #include "tests/engines/contenders.hpp"
+#include "tests/engines/difference.hpp"
 #include "tests/support/simulate.hpp"
 
 namespace wse::test {
@@ -102,6 +103,36 @@ BOOST_AUTO_TEST_CASE(a_run_is_cut_inside_a_long_vector) {
     st r1, values
     jump again)";
   expect_agreement(pair_of("halt", east), Ending::cycle_limit);
+}
+
+BOOST_AUTO_TEST_CASE(leaps_count_the_waits_of_several_epochs) {
+  const std::string west = R"(
+    .send tx, out, length=30000
+    dload d0, tx
+    mov d0, r1
+    halt)";
+  const std::string east = R"(
+    .receive rx, in
+    dload d0, rx
+    li r2, 30000
+    again: add r1, r1, d0
+    djnz r2, again
+    halt)";
+  const Image image = pair_of(west, east);
+  const Outcome expected = simulate(image, end_of_time);
+  BOOST_TEST(expected.tiles[0].counters.stalled[Stall::output_full] > 100'000);
+
+  FastWafer wafer(image, {});
+  wafer.run_until(end_of_time);
+  BOOST_TEST(wafer.cycles_leapt() > expected.cycles * 9 / 10);
+  BOOST_TEST(first_difference(image, expected, std::move(wafer).outcome()).value_or("") == "");
+
+  const auto keep_going = [](Cycle reached) { return reached < Cycle{60'000}; };
+  FastWafer interrupted(image, {.keep_going = keep_going});
+  interrupted.run_until(end_of_time);
+  Outcome part = std::move(interrupted).outcome();
+  BOOST_TEST((std::exchange(part.ending, Ending::cycle_limit) == Ending::interrupted));
+  BOOST_TEST(first_difference(image, simulate(image, Cycle{part.cycles}), part).value_or("") == "");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -110,9 +110,19 @@ BOOST_AUTO_TEST_CASE(a_shown_profile_serves_as_a_users_own) {
   BOOST_TEST(report()["provenance"]["inputs"].contains("mine.yaml"));
 }
 
+BOOST_AUTO_TEST_CASE(a_shown_kernel_compiles) {
+  BOOST_TEST(wsesim("show life.kernel > mine.kernel") == 0);
+  BOOST_TEST(wsesim("compile mine.kernel --set constants.GENERATIONS=3") == 0);
+  BOOST_TEST(wsesim("show DEEP.s") == 0);
+  BOOST_TEST(mentions(out, ".macro group_loop"));
+  BOOST_TEST(wsesim("show jacobi.kernal") == 2);
+  BOOST_TEST(mentions(err, "did you mean 'jacobi.kernel'?"));
+}
+
 BOOST_AUTO_TEST_CASE(every_refusal_has_a_message_and_a_report) {
   const std::pair<const char*, const char*> cases[] = {
       {"rnu small.yaml", "did you mean 'run'?"},
+      {"run small.yaml --set chip.switch_colors.15=4", "set 'switch_colors' as a whole"},
       {"run small.yaml --max-cycle=5", "did you mean '--max-cycles'?"},
       {"run small.yaml small.yaml", "unexpected 'small.yaml'"},
       {"run small.yaml --max-cycles -5", "'--max-cycles' must be a whole number"},

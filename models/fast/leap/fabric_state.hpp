@@ -6,8 +6,9 @@
 
 namespace wse::fast {
 
-/// All that the timing of a block depends on from some cycle on, but for its marks and the places
-/// of its cores on their tapes. It does not tell which cycle that is.
+/// All that the timing of a block depends on from some cycle on, but for its cores' launches and
+/// places on their tapes, and its marks and the switches that they set. It does not tell which
+/// cycle that is.
 using FabricState = std::vector<Plane>;
 
 FabricState fabric_state(const Planes& planes, Cycle now);

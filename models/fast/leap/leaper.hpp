@@ -33,8 +33,8 @@ class Leaper {
   Crew& crew_;
   Pulse pulse_;
   Cycles least_leap_;
-  /// How long the pulse must have repeated itself. It grows with each trial that brings little.
   Cycles least_window_;
+  /// How long the pulse must have repeated itself. It grows with each trial that brings little.
   Cycles window_;
 
   /// One for each block, while they last.

@@ -8,7 +8,7 @@
 namespace wse::fast {
 
 /// Tells how long stretches of tape go on using the same queues at the same intervals. Many cores
-/// ask about the same stretch, so it remembers.
+/// ask about the same stretch, so it remembers. That costs less than recording the stretch did.
 class Rhythms {
  public:
   /// The first beat from `from` on at which the segments, taken in turn, do not use the queues just

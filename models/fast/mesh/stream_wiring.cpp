@@ -1,6 +1,7 @@
 #include "models/fast/mesh/stream_wiring.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "models/fast/mesh/mesh.hpp"
@@ -24,6 +25,9 @@ StreamWiring::~StreamWiring() {
 void StreamWiring::send_streams_home() {
   for (Stream* stream : streams_) {
     stream->shrink();
+    if (stream->has_grown()) {
+      throw std::logic_error("a stream has more unread payloads than the fabric can hold");
+    }
   }
 }
 

@@ -329,6 +329,7 @@ void CoreRunner::leave_part_way(Site site, Cycle now, Cycle stepped_until, Repla
     end_wait(pe, next_cue(site).beat, Stall::input_empty, now - 1);
   } else if (site.planes().blocked.test(site.bit)) {
     end_wait(pe, next_cue(site).beat, Stall::output_full, now - 1);
+    // The planes have tallied the rest of the wait too.
     pe.counters.stalled[Stall::output_full] -= stepped_until - (now - 1);
   } else {
     pe.origin = origin_of(site, now);

@@ -38,7 +38,8 @@ class alignas(64) CoreRunner {
   void take_off_tape(Site site, Cycle now);
 
   /// Completes a core's memory, counters and status at the end of the run. It is quickest for cores
-  /// in the order of their segments and beats.
+  /// in the order of their segments and beats. After a deadlock the planes may have been stepped
+  /// beyond the end.
   void finish(Site site, Cycle end, Cycle stepped_until);
 
  private:

@@ -57,8 +57,7 @@ const Cue& next_cue(Site site) {
 
 const Cue& awaited_cue(Site site) {
   const Planes& planes = site.block.planes;
-  const bool is_waiting = planes.blocked.test(site.bit);
-  const bool has_gone_on = !is_waiting && !planes.passed_cue.test(site.bit);
+  const bool has_gone_on = !planes.blocked.test(site.bit) && !planes.passed_cue.test(site.bit);
   return *(&next_cue(site) - (has_gone_on ? 1 : 0));
 }
 

@@ -26,14 +26,18 @@ struct Tally {
     return 1 + std::countr_zero(step | 1U << (digit_count - 2));
   }
 
-  /// Reads a tile's count, and starts it again from zero.
+  /// Reads a tile's count, and starts it again from zero. Threads may take zeros side by side.
   std::uint32_t take(unsigned bit) {
     std::uint32_t count = 0;
+    const auto take_from = [&](Plane& plane, std::uint32_t worth) {
+      if (plane.test(bit)) {
+        plane.reset(bit);
+        count += worth;
+      }
+    };
     for (int index = 0; index < digit_count; ++index) {
-      Digit& digit = digits[index];
-      count += ((digit.value.test(bit) ? 1U : 0U) + (digit.carry.test(bit) ? 2U : 0U)) << index;
-      digit.value.reset(bit);
-      digit.carry.reset(bit);
+      take_from(digits[index].value, 1U << index);
+      take_from(digits[index].carry, 2U << index);
     }
     return count;
   }

@@ -13,8 +13,8 @@ using Routine = void (*)(const Op&, Pe&, const Word*);
 using RowRoutines = std::array<Routine, 256>;
 extern const EnumArray<Form, RowRoutines, form_count> routines;
 
-/// Takes one PE's values through its segment up to `end_op`, with its own memory and streams. The
-/// streams that it writes must have room, and it must not have waited since any `clock` on the way.
+/// Takes one PE's values through its segment up to `end_op`, with its own memory and streams. These
+/// must be at home and have room, and it must not have waited since any `clock` on the way.
 inline void compute_alone(Pe& pe, std::int32_t end_op) {
   const Op* const ops = pe.segment->ops.data();
   const Word* const constants = pe.segment->constants.data();

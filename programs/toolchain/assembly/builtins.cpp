@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "models/chip/quantity.hpp"
 #include "models/fabric/route.hpp"
 #include "models/fabric/wavelet.hpp"
 #include "models/isa/half.hpp"
@@ -116,10 +117,9 @@ Constant call_builtin(const Token& name, std::span<const Constant> arguments) {
   }
   const auto [least, most] = found->second.arguments;
   if (arguments.size() < least || arguments.size() > most) {
-    const std::string wanted =
-        least == most ? std::to_string(most) : fmt::format("{} to {}", least, most);
-    refuse(name, fmt::format("'{}' takes {} argument{}, not {}", name.text, wanted,
-                             most == 1 ? "" : "s", arguments.size()));
+    const std::string from = least == most ? "" : fmt::format("{} to ", least);
+    refuse(name, fmt::format("'{}' takes {}{}, not {}", name.text, from, quantity(most, "argument"),
+                             arguments.size()));
   }
   return found->second.call(name, arguments);
 }

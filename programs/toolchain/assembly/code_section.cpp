@@ -5,6 +5,7 @@
 #include <limits>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "programs/toolchain/assembly/operators.hpp"
 #include "programs/toolchain/elements.hpp"
 #include "programs/toolchain/operands.hpp"
@@ -29,8 +30,8 @@ Range<std::int64_t> range_on(const Chip& chip, OperandKind kind) {
 }
 
 [[noreturn]] void refuse_operand_count(const InstructionSpec& spec, const Token& at) {
-  refuse(at, fmt::format("'{}' takes {} operand{}: {}", spec.mnemonic, spec.operand_count(),
-                         spec.operand_count() == 1 ? "" : "s", syntax_of(spec)));
+  refuse(at, fmt::format("'{}' takes {}: {}", spec.mnemonic,
+                         quantity(spec.operand_count(), "operand"), syntax_of(spec)));
 }
 
 }  // namespace

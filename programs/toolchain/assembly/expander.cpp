@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "programs/spelling.hpp"
 #include "programs/toolchain/assembly/limits.hpp"
 #include "programs/toolchain/assembly/operators.hpp"
@@ -171,9 +172,8 @@ void Expander::call_macro(const Token& name, const Macro& macro, TokenReader& re
     } while (reader.take_if(","));
   }
   if (given.size() != macro.parameters.size()) {
-    refuse(name,
-           fmt::format("macro '{}' takes {} argument{}, not {}", name.text, macro.parameters.size(),
-                       macro.parameters.size() == 1 ? "" : "s", given.size()));
+    refuse(name, fmt::format("macro '{}' takes {}, not {}", name.text,
+                             quantity(macro.parameters.size(), "argument"), given.size()));
   }
   Arguments arguments;
   for (std::size_t i = 0; i < given.size(); ++i) {

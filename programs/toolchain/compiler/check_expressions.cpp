@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "models/chip/quantity.hpp"
 #include "programs/toolchain/compiler/checker.hpp"
 #include "programs/toolchain/elements.hpp"
 
@@ -35,8 +36,8 @@ const std::map<std::string_view, Builtin>& builtins() {
 
 void check_argument_count(const Syntax& call, std::size_t wanted) {
   if (call.parts.size() != wanted) {
-    refuse(call.token, fmt::format("'{}' takes {} argument{}, not {}", call.token.text, wanted,
-                                   wanted == 1 ? "" : "s", call.parts.size()));
+    refuse(call.token, fmt::format("'{}' takes {}, not {}", call.token.text,
+                                   quantity(wanted, "argument"), call.parts.size()));
   }
 }
 
