@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(a_shown_profile_serves_as_a_users_own) {
 
 BOOST_AUTO_TEST_CASE(a_shown_kernel_compiles) {
   BOOST_TEST(wsesim("show life.kernel > mine.kernel") == 0);
-  BOOST_TEST(wsesim("compile mine.kernel --set constants.GENERATIONS=3") == 0);
+  BOOST_TEST(wsesim("compile mine.kernel --set program.constants.GENERATIONS=3") == 0);
   BOOST_TEST(wsesim("show DEEP.s") == 0);
   BOOST_TEST(mentions(out, ".macro group_loop"));
   BOOST_TEST(wsesim("show jacobi.kernal") == 2);
