@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/fast/page_cache.hpp"
+#include "models/fast/prefetch.hpp"
 #include "models/fast/tape/tape.hpp"
 #include "models/fast/values/stream.hpp"
 #include "models/wafer/outcome.hpp"
@@ -66,5 +67,11 @@ struct alignas(64) Pe {
   const std::byte* readable(Address address) const { return pages.readable(memory, address); }
   std::byte* writable(Address address) { return pages.writable(memory, address); }
 };
+
+/// Has the host fetch the part of a PE that it computes with.
+inline void prefetch_state(const Pe& pe) {
+  const auto* const first = reinterpret_cast<const std::byte*>(&pe);
+  prefetch(first, reinterpret_cast<const std::byte*>(&pe.counters) - first);
+}
 
 }  // namespace wse::fast

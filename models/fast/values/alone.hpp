@@ -24,14 +24,7 @@ inline void compute_alone(Pe& pe, std::int32_t end_op) {
   }
 }
 
-// These have the host fetch what a PE will compute with. The second follows the pointers that the
-// first has fetched.
-
-inline void prefetch_state(const Pe& pe) {
-  const auto* const first = reinterpret_cast<const std::byte*>(&pe);
-  prefetch(first, reinterpret_cast<const std::byte*>(&pe.counters) - first);
-}
-
+/// Has the host fetch what a PE will compute with, by the pointers in its state.
 inline void prefetch_places(const Pe& pe) {
   for (const std::byte* place : pe.last_stores) {
     prefetch(place);

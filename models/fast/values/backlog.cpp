@@ -41,6 +41,27 @@ std::int32_t end_of_supply(const Pe& pe) {
   return end;
 }
 
+/// For the PEs that are to be looked at soon. The second stage follows the pointers that the first
+/// has fetched.
+void prefetch_arrears(std::span<Pe* const> pes) {
+  constexpr std::size_t stage = 6;
+  if (pes.size() <= 2 * stage) {
+    return;
+  }
+  prefetch_state(*pes[2 * stage]);
+  prefetch(&pes[2 * stage]->arrears, sizeof(Arrears));
+
+  const Pe& pe = *pes[stage];
+  prefetch(pe.arrears.segments.data());
+  for (int queue = 0; queue < max_queues; ++queue) {
+    for (const Stream* stream : {pe.inputs[queue].stream, pe.outputs[queue]}) {
+      if (stream != nullptr) {
+        prefetch(stream);
+      }
+    }
+  }
+}
+
 bool is_far_ahead(const Pe& pe) {
   const std::vector<Footprint::Mail>& sent = pe.arrears.segments.front()->footprint.sent;
   return std::ranges::any_of(sent, [&](const Footprint::Mail& mail) {
@@ -94,7 +115,9 @@ void Backlog::wake(Pe& pe) {
 }
 
 void Backlog::enlist_woken() {
-  for (Pe* pe : woken_) {
+  for (std::size_t index = 0; index < woken_.size(); ++index) {
+    prefetch_arrears(std::span(woken_).subspan(index));
+    Pe* pe = woken_[index];
     Arrears& arrears = pe->arrears;
     arrears.is_woken = false;
     drop_finished_segments(*pe);
@@ -238,6 +261,9 @@ void Backlog::prefetch_loads(std::span<const Load> loads) {
   for (const Stream::Listener& listener : loads[stage].stream->listeners()) {
     if (listener.junction != nullptr) {
       prefetch(listener.junction->owed.data());
+    } else {
+      prefetch(loads[stage].payloads.data(), loads[stage].payloads.size_bytes());
+      break;
     }
   }
 }

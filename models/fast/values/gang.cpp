@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "models/fast/prefetch.hpp"
 #include "models/fast/values/transpose.hpp"
 
 namespace wse::fast {
@@ -25,6 +26,24 @@ Rows<Byte> rows_of(const Gang& gang, const RowOf& row_of) {
   return rows;
 }
 
+/// The host does not foresee reads that go through so many rows at once.
+void prefetch_rows(const Gang& gang) {
+  for (const Pe* pe : gang.pes) {
+    prefetch_state(*pe);
+    prefetch(&pe->memory);
+  }
+  for (const Pe* pe : gang.pes) {
+    for (const ByteRange range : gang.footprint->touched) {
+      prefetch(pe->readable(range.first), range.end - range.first);
+    }
+    for (const Footprint::Mail& mail : gang.footprint->received) {
+      const Reader& reader = pe->inputs[mail.queue];
+      const std::span payloads = reader.stream->piece(reader.position, mail.count);
+      prefetch(payloads.data(), payloads.size_bytes());
+    }
+  }
+}
+
 Word* registers_of(Pe& pe, std::size_t /*lane*/) {
   return pe.registers.data();
 }
@@ -40,6 +59,7 @@ Workbench::Workbench()
 }
 
 void Workbench::compute(const Gang& gang, Outbox& outbox) {
+  prefetch_rows(gang);
   load(gang, outbox);
   execute(gang.ops, spaces_);
   store(gang, outbox);
