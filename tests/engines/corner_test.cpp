@@ -125,7 +125,8 @@ BOOST_AUTO_TEST_CASE(leaps_count_the_waits_of_several_epochs) {
   FastWafer wafer(image, {});
   wafer.run_until(end_of_time);
   BOOST_TEST(wafer.cycles_leapt() > expected.cycles * 9 / 10);
-  BOOST_TEST(first_difference(image, expected, std::move(wafer).outcome()).value_or("") == "");
+  const Outcome whole = std::move(wafer).outcome();
+  BOOST_TEST(first_difference(image, expected, whole).value_or("") == "");
 
   const auto keep_going = [](Cycle reached) { return reached < Cycle{60'000}; };
   FastWafer interrupted(image, {.keep_going = keep_going});

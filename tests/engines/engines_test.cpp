@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(agree_where_the_timing_repeats_itself) {
     leapt += wafer.cycles_leapt();
     const Outcome expected = simulate(image, random_case_limit);
     cycles += expected.cycles;
-    BOOST_TEST(first_difference(image, expected, std::move(wafer).outcome()).value_or("") == "",
-               "seed " << seed);
+    const Outcome outcome = std::move(wafer).outcome();
+    BOOST_TEST(first_difference(image, expected, outcome).value_or("") == "", "seed " << seed);
   }
   BOOST_TEST(leapt > cycles / 20);
 }
