@@ -30,7 +30,8 @@ constexpr std::size_t vector_count = Plane::word_count / vector_words;
 
 /// A plane in the host's registers.
 struct Bits {
-  std::array<Vector, vector_count> vectors;
+  // The constructor of a std::array would not be compiled for NEON, as that of its elements is.
+  Vector vectors[vector_count];
 
   HWY_INLINE Bits() { FOR_EACH_VECTOR(index) vectors[index] = hn::Zero(tag); }
   HWY_INLINE explicit Bits(const std::uint64_t* words) {
