@@ -1,12 +1,11 @@
 #include "programs/toolchain/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <utility>
 
-#include "programs/spelling.hpp"
 #include "programs/toolchain/colors.hpp"
 #include "programs/toolchain/elements.hpp"
 #include "programs/toolchain/layout_checks.hpp"
@@ -36,8 +35,14 @@ const Socket& find_socket(const Executable& program, std::string_view name,
                           const SourceLocation& where) {
   const auto found = program.sockets.find(name);
   if (found == program.sockets.end()) {
-    throw Refusal(where, fmt::format("{} has no socket '{}'{}", program.name, name,
-                                     did_you_mean_key(name, program.sockets)));
+    // The nearest name is often the opposite socket, where the constants have left this one out.
+    std::vector<std::string_view> names;
+    for (const auto& entry : program.sockets) {
+      names.emplace_back(entry.first);
+    }
+    throw Refusal(where,
+                  fmt::format("{} has no socket '{}'; with its constants it has {}{}", program.name,
+                              name, fmt::join(names, ", "), names.empty() ? "none" : ""));
   }
   return found->second;
 }

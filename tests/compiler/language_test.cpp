@@ -209,6 +209,13 @@ BOOST_AUTO_TEST_CASE(a_mistake_has_a_line_a_column_and_a_cause) {
                 "k.kernel:2:9: 'flx' is not declared; did you mean 'flux'?");
   check_refusal("let x = f32(1) + f16(1)", "k.kernel:1:16: expected f32, found f16");
   check_refusal("var n = 0\nn = 0.5", "k.kernel:2:3: expected i32, found f32");
+  check_refusal("var n = 2\nlet x = n * 0.5",
+                "k.kernel:2:11: '*' has an i32 and an f32; convert the i32 with f32(...)");
+  check_refusal("if true {}", "k.kernel:1:4: 'true' is not declared; write 1 for true");
+  check_refusal("for i in range(4) {}", "k.kernel:1:19: expected '..', as in 'for i in 0..COUNT'");
+  check_refusal(
+      "output to_w: f32\nif 0 { output to_e: f32 }\nsend(to_e, 1)",
+      "k.kernel:3:6: 'to_e' is declared only under an 'if' that these constants rule out");
   check_refusal("let x = 1.5 % 2", "k.kernel:1:13: '%' does not take f32");
   check_refusal("let x = 1\nx = 2", "k.kernel:2:3: only a 'var' or an element");
   check_refusal("let x: f16 = 1e6", "k.kernel:1:5: 1000000 does not fit f16");

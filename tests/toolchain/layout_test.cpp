@@ -126,7 +126,8 @@ BOOST_AUTO_TEST_CASE(each_socket_needs_a_color_of_its_own) {
   BOOST_TEST(binding("out", Color{1}) == "accepted");
   BOOST_TEST(mentions(binding("b", Color{1}), "second input queue of PE (0, 0) on color 1"));
   BOOST_TEST(mentions(binding("a", Color{2}), "already bound to color 1"));
-  BOOST_TEST(mentions(binding("otu", Color{2}), "did you mean 'out'?"));
+  BOOST_TEST(
+      mentions(binding("otu", Color{2}), "no socket 'otu'; with its constants it has a, b, out"));
   BOOST_TEST(refusal_to_build() ==
              "p.yaml:5: socket 'b' of wired.s is bound to no color on PE (0, 0)");
 }

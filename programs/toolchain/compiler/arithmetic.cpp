@@ -156,6 +156,11 @@ Number Arithmetic::apply(Op op, std::span<const Number> operands, const Token& a
     refuse(at, "division by zero");
   }
   for (const Number& operand : operands) {
+    // To convert the other way would drop the fraction.
+    if (const ElementType own = type_of(operand); is_integer(type) && !is_integer(own)) {
+      refuse(at, fmt::format("'{0}' has an {1} and an {2}; convert the {1} with {2}(...)", at.text,
+                             name_of(type), name_of(own)));
+    }
     nodes.push_back(as(type, operand, at));
   }
   const NodeId result = graph_.apply(op, nodes);

@@ -11,6 +11,19 @@
 #include "programs/toolchain/elements.hpp"
 
 namespace wse::compiler {
+namespace {
+
+/// Whether an array or a socket of this name is declared anywhere within.
+bool declares(const Syntax& syntax, std::string_view name) {
+  using Form = Syntax::Form;
+  if (syntax.form == Form::array || syntax.form == Form::input || syntax.form == Form::output) {
+    return syntax.token.text == name;
+  }
+  return std::ranges::any_of(syntax.parts,
+                             [&](const Syntax& part) { return declares(part, name); });
+}
+
+}  // namespace
 
 Checker::Visit::Visit(Checker& checker, const Token& at) : checker_(checker) {
   if (++checker_.nesting_ > max_expanded_nesting) {
@@ -59,6 +72,14 @@ const Checker::Meaning* Checker::find(std::string_view name) const {
 }
 
 void Checker::refuse_unknown(const Token& name, std::vector<std::string_view> others) const {
+  if (name.text == "true" || name.text == "false") {
+    refuse(name, fmt::format("'{}' is not declared; write 1 for true and 0 for false", name.text));
+  }
+  if (std::ranges::any_of(ruled_out_,
+                          [&](const Syntax* block) { return declares(*block, name.text); })) {
+    refuse(name, fmt::format("'{}' is declared only under an 'if' that these constants rule out",
+                             name.text));
+  }
   const auto add_names = [&](const Scope& scope) {
     for (const auto& entry : scope) {
       others.push_back(entry.first);
@@ -311,6 +332,7 @@ void Checker::loop(const Syntax& syntax) {
 void Checker::branch(const Syntax& syntax) {
   const Number condition = arithmetic_.truth(value(syntax.parts[0]), syntax.token);
   if (const std::optional<double> known = arithmetic_.known(condition)) {
+    ruled_out_.insert(&syntax.parts[*known != 0 ? 2 : 1]);
     return scoped(syntax.parts[*known != 0 ? 1 : 2]);
   }
   recorder_.locate(syntax.token);

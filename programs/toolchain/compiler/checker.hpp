@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <variant>
 
 #include "programs/toolchain/compiler/arithmetic.hpp"
@@ -108,6 +109,8 @@ class Checker {
 
   Scope globals_;
   Activation activation_;
+  /// The blocks that constant conditions have skipped.
+  std::set<const Syntax*> ruled_out_;
   /// Tokens point into the files, and functions into the trees.
   std::deque<InputFile> included_files_;
   std::deque<Syntax> included_trees_;

@@ -255,7 +255,9 @@ class Parser {
     Syntax whole = make(form, new_name());
     expect("in");
     append(whole, expression());
-    expect("..");
+    if (!take_if("..")) {
+      refuse_next("'..', as in 'for i in 0..COUNT'");
+    }
     append(whole, expression());
     return whole;
   }
