@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 #include <ostream>
@@ -12,7 +13,9 @@
 #include "platforms/batch/folder_lock.hpp"
 #include "platforms/report/output_folder.hpp"
 #include "platforms/run/interrupt.hpp"
+#include "platforms/settings/values.hpp"
 #include "platforms/sweep/table.hpp"
+#include "programs/spelling.hpp"
 
 namespace wse::sweep {
 namespace {
@@ -132,6 +135,17 @@ class Sweep {
                              : fmt::format("{}: {}", name_of(status), reason_of_report(report)));
   }
 
+  /// The metrics are not known until the points have run.
+  void warn_of_unknown_plots(const Table& table) const {
+    const std::vector<std::string> known = table.plot_names();
+    for (const std::string& name : request_.plots) {
+      if (std::ranges::count(known, name) == 0) {
+        say_(fmt::format("warning: there is no plot {}{}", in_quotes(name),
+                         did_you_mean(name, {known.begin(), known.end()})));
+      }
+    }
+  }
+
   Status summarise() const {
     const FolderLock lock(request_.folder);
     const Table table(request_, points_);
@@ -140,6 +154,7 @@ class Sweep {
         {"results.csv", [&](std::ostream& csv) { csv << table.csv(); }},
     }};
     folder_.write(files);
+    warn_of_unknown_plots(table);
 
     std::string line =
         fmt::format("{} has {} of {} points", (request_.folder / "results.csv").string(),

@@ -94,6 +94,14 @@ std::string Table::csv() const {
   return text;
 }
 
+std::vector<std::string> Table::plot_names() const {
+  std::vector<std::string> names{"cycles", "speedup", "stalls", "roofline"};
+  names.insert(names.end(), metrics_.begin(), metrics_.end());
+  names.insert(names.end(), counters_.begin(), counters_.end());
+  names.emplace_back("pes");
+  return names;
+}
+
 std::string Table::page() const {
   Json axes = Json::array();
   for (const Axis& axis : request_.axes) {
@@ -104,6 +112,7 @@ std::string Table::page() const {
                                 {"axes", std::move(axes)},
                                 {"metrics", metrics_},
                                 {"counters", counters_},
+                                {"plot_names", plot_names()},
                                 {"plots", request_.plots},
                                 {"rows", rows_}});
 }

@@ -20,6 +20,7 @@ class Table {
   std::size_t size() const { return rows_.size(); }
 
   std::string csv() const;
+  std::vector<std::string> plot_names() const;
   /// The page of plots.
   std::string page() const;
 

@@ -64,6 +64,12 @@ BOOST_AUTO_TEST_CASE(a_point_equals_its_run_and_a_refused_one_is_recorded) {
   BOOST_TEST(mentions(csv, "\n1,'=1+1,refused,"));
 }
 
+BOOST_AUTO_TEST_CASE(a_misspelt_plot_gives_a_warning) {
+  BOOST_TEST(sweep("--out out --plot cylces --plot tflops") == 0);
+  BOOST_TEST(mentions(out, "warning: there is no plot 'cylces'; did you mean 'cycles'?"));
+  BOOST_TEST(!mentions(out, "tflops"));
+}
+
 BOOST_AUTO_TEST_CASE(it_resumes_and_notices_changed_inputs) {
   BOOST_TEST(sweep("--out out") == 0);
   const std::string csv = folder.read("out/results.csv");

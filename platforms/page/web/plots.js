@@ -129,7 +129,7 @@ function rooflinePlot() {
 }
 
 const specialPlots = new Map([["stalls", stallsPlot], ["roofline", rooflinePlot]]);
-const plotNames = ["cycles", "speedup", ...specialPlots.keys(), ...data.metrics, ...data.counters, "pes"];
+const plotNames = data.plot_names;
 
 /** A card with a choice of plot. Gives the function that draws it afresh. */
 function addPlot(firstName) {
