@@ -52,8 +52,7 @@ Budget budget_of(const Image& image) {
 }
 
 std::string over_budget(std::string_view resource, std::uint64_t needed, std::uint64_t available,
-                        std::span<const std::string> users) {
-  constexpr std::size_t most_listed = max_colors + 1;
+                        std::span<const std::string> users, std::size_t most_listed) {
   const std::span<const std::string> listed = users.first(std::min(users.size(), most_listed));
   const std::size_t unlisted = users.size() - listed.size();
   return fmt::format("too many {}: {} needed, {} available; used by {}{}", resource, needed,

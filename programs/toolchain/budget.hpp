@@ -26,6 +26,7 @@ Budget budget_of(const Image& image);
 
 /// The cause of a refusal: "too many colors: 25 needed, 24 available; used by a, b, ...".
 std::string over_budget(std::string_view resource, std::uint64_t needed, std::uint64_t available,
-                        std::span<const std::string> users);
+                        std::span<const std::string> users,
+                        std::size_t most_listed = max_colors + 1);
 
 }  // namespace wse

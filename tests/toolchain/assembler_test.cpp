@@ -253,6 +253,12 @@ BOOST_AUTO_TEST_CASE(too_much_memory_is_refused_with_the_largest_use_first) {
              "test.s:3:12: too many bytes of a PE's memory: 49156 needed, 49152 available; "
              "used by b (49124), a (16), descriptors and padding (12), code (4)");
   BOOST_TEST(mentions(mistake_in("halt\n.array f32 a[1 << 30]"), "a (4294967296)"));
+
+  std::string arrays = "halt\n";
+  for (const char name : std::string("abcdefgh")) {
+    arrays += std::string(".array f32 ") + name + "[2000]\n";
+  }
+  BOOST_TEST(mentions(mistake_in(arrays), "e (8000), f (8000) and "));
 }
 
 BOOST_AUTO_TEST_CASE(two_fabric_inputs_need_a_chip_that_allows_them) {

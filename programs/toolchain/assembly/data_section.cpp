@@ -138,8 +138,9 @@ void DataSection::refuse_size(std::uint64_t needed, Address code_bytes,
       users.push_back(fmt::format("{} ({})", use.name, use.bytes));
     }
   }
-  throw Refusal(uses.front().where,
-                over_budget("bytes of a PE's memory", needed, chip_.memory_bytes, users));
+  constexpr std::size_t largest_listed = 6;
+  throw Refusal(uses.front().where, over_budget("bytes of a PE's memory", needed,
+                                                chip_.memory_bytes, users, largest_listed));
 }
 
 }  // namespace wse::assembly
