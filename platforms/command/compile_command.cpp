@@ -89,6 +89,9 @@ Status execute_compile(const CompileFlags& flags) {
   std::map<std::string_view, std::string> parts;
   options.on_pass = [&](std::string_view pass, const std::string& text) { parts[pass] = text; };
   const InputFile source{file.name, inputs.read(file, {})};
+  if (source.name.ends_with(".yaml")) {
+    throw Refusal({source.name}, "this is a platform; name the kernel or assembly that it places");
+  }
   if (!is_kernel_name(source.name)) {
     if (flags.print) {
       throw Refusal({source.name}, "--print is for kernels, whose names end in .kernel");

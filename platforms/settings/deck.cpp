@@ -135,9 +135,7 @@ class DeckReader {
   void assign(std::string_view name, std::string_view written, const Node& place) {
     const DeckKey* key = find_deck_key(name);
     if (key == nullptr) {
-      std::vector<std::string_view> known(deck_keys.size());
-      std::ranges::transform(deck_keys, known.begin(), &DeckKey::name);
-      refuse_key(*scalar(name, place), known);
+      refuse_key(*scalar(name, place), deck_key_names());
     }
     const std::optional<std::string> number = respell_number(written, *key);
     if (!number) {
@@ -207,6 +205,12 @@ class DeckReader {
 };
 
 }  // namespace
+
+std::vector<std::string_view> deck_key_names() {
+  std::vector<std::string_view> names(deck_keys.size());
+  std::ranges::transform(deck_keys, names.begin(), &DeckKey::name);
+  return names;
+}
 
 bool is_deck(std::string_view text) {
   return has_namelist(text, deck_group);

@@ -18,6 +18,8 @@ struct Deck {
   std::vector<std::string> warnings;
 };
 
+std::vector<std::string_view> deck_key_names();
+
 /// A deck is known by what it holds, as it may have any name.
 bool is_deck(std::string_view text);
 

@@ -34,7 +34,7 @@ class NamelistReader {
   NamelistReader(std::string_view text, const std::string& file) : rest_(text), file_(file) {}
 
   Namelist read(std::string_view group) {
-    take(find_group(rest_, group));
+    open(group);
     Namelist namelist{.line = line_};
     for (std::string_view word = next_word(); !ends_group(word); word = next_word()) {
       if (word.empty()) {
@@ -55,6 +55,23 @@ class NamelistReader {
   }
 
  private:
+  /// A title may mention the group before it begins.
+  void open(std::string_view group) {
+    std::string_view skipped = take(find_group(rest_, group));
+    while (is_mention(skipped, group) && has_namelist(rest_, group)) {
+      skipped = take(find_group(rest_, group));
+    }
+  }
+
+  /// Whether the group's name, at the end of what was skipped, stands among other words.
+  bool is_mention(std::string_view skipped, std::string_view group) const {
+    skipped.remove_suffix(1 + group.size());
+    const std::string_view line = skipped.substr(skipped.find_last_of("\r\n") + 1);
+    NamelistReader ahead(*this);
+    return line.find(' ', line.find_first_not_of(separators)) != nowhere &&
+           !ends_group(ahead.next_word()) && ahead.next_word() != "=";
+  }
+
   static bool ends_group(std::string_view word) {
     return word == "/" || word == "$" || same_name(word, "&end") || same_name(word, "$end");
   }

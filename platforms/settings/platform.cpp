@@ -11,6 +11,7 @@
 #include "platforms/settings/shipped.hpp"
 #include "platforms/settings/yaml_keys.hpp"
 #include "programs/catalog.hpp"
+#include "programs/toolchain/compiler/compiler.hpp"
 
 namespace wse {
 namespace {
@@ -51,7 +52,7 @@ Platform to_platform(NodePtr root, const Overrides& overrides, Reading& reading)
     throw Refusal(root->where(), root->kind == Node::Kind::nothing
                                      ? "the file is empty"
                                      : "a platform is a mapping with the keys 'chip' and "
-                                       "'program', or a SNAP deck that opens with &invar");
+                                       "'program', or a SNAP deck in UTF-8 that opens with &invar");
   }
   root = with_overrides(root, overrides);
   check_format_version(*root);
@@ -74,9 +75,13 @@ Platform to_platform(NodePtr root, const Overrides& overrides, Reading& reading)
 Platform read_platform(std::string_view text, const Origin& origin, const Overrides& overrides,
                        Reading& reading) {
   if (!is_deck(text)) {
+    if (is_kernel_name(origin.name) || origin.name.ends_with(".s")) {
+      throw Refusal({origin.name}, "this is a PE's source; run the platform file that places it");
+    }
     return to_platform(parse_yaml(text, origin), overrides, reading);
   }
   const Deck deck = read_deck(text, origin, overrides);
+  reading.other_top_keys = deck_key_names();
   Platform platform = to_platform(deck.platform, deck.other_assignments, reading);
   platform.warnings.insert(platform.warnings.begin(), deck.warnings.begin(), deck.warnings.end());
   return platform;

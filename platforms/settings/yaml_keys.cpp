@@ -18,10 +18,12 @@ std::string dotted(const std::vector<Setting::Step>& path) {
   return text;
 }
 
-/// For a key at the top that belongs one level down.
+/// For a key at the top that belongs one level down, or among a program's constants.
 void refuse_misplaced_key(const Node& key, const std::vector<Setting>& settings) {
   for (const Setting& setting : settings) {
-    if (setting.path.size() == 2 && same_name(dotted({setting.path.back()}), key.text)) {
+    const bool is_near_top =
+        setting.path.size() == 2 || dotted(setting.path).starts_with("program.constants.");
+    if (is_near_top && same_name(dotted({setting.path.back()}), key.text)) {
       throw Refusal(key.where(), fmt::format("unknown key '{}'; did you mean '{}'?", key.text,
                                              dotted(setting.path)));
     }
@@ -186,10 +188,11 @@ std::optional<Value> YamlKeys::find(std::string_view key) {
 void YamlKeys::refuse_unknown_keys() const {
   for (const Node::Entry& entry : node_->entries) {
     if (!used_.contains(&entry)) {
+      std::vector<std::string_view> known;
       if (path_.empty()) {
         refuse_misplaced_key(*entry.key, reading_.settings);
+        known = reading_.other_top_keys;
       }
-      std::vector<std::string_view> known;
       for (const auto& [key, found] : asked_) {
         known.emplace_back(key);
       }

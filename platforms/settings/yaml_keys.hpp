@@ -20,6 +20,8 @@ namespace wse {
 struct Reading {
   Inputs inputs;
   std::vector<Setting> settings;
+  /// What `--set` takes beside the platform's own keys at the top.
+  std::vector<std::string_view> other_top_keys;
 };
 
 /// `Keys` over a YAML mapping. It notes which keys were asked for, and what each came to.

@@ -1,6 +1,6 @@
 #include "programs/snap/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>
@@ -56,7 +56,8 @@ void read_materials(Keys& program, Problem& problem) {
   }
 }
 
-void read_sources(Keys& program, Problem& problem) {
+void read_sources(Keys& program, Settings& settings) {
+  Problem& problem = settings.problem;
   const std::vector<Keys*> rectangles = read_rectangles(program, "sources");
   if (rectangles.empty() || program.has("src_opt")) {
     const int option = program.integer("src_opt", {0, manufactured_option}, 1);
@@ -68,6 +69,12 @@ void read_sources(Keys& program, Problem& problem) {
   for (Keys* rectangle : rectangles) {
     const Box cells = read_cells(*rectangle, problem.cells());
     problem.sources.push_back({cells, rectangle->real("strength", amount_range, 1.0)});
+  }
+  if (problem.sources.empty() && !problem.is_manufactured) {
+    settings.warnings.push_back(fmt::format(
+        "{}: warning: no cell has a source, as src_opt 1 and 2 need at least two cells along each "
+        "axis of the {}D mesh",
+        to_string(program.where("src_opt")), problem.dimensions));
   }
 }
 
@@ -131,39 +138,43 @@ Block read_block(Keys& platform) {
           side_of(times == std::string::npos ? "" : text.substr(times + 1))};
 }
 
-/// What takes the problem beyond the example's program, if anything does.
-std::optional<std::string_view> need_for_general(const Settings& settings) {
+/// All that takes the problem beyond the example's program, so that one refusal can name it.
+std::vector<std::string_view> needs_for_general(const Settings& settings) {
   const Problem& problem = settings.problem;
-  const std::array<std::pair<bool, std::string_view>, 6> needs{
+  const std::array<std::pair<bool, std::string_view>, 6> features{
       {{problem.dimensions != 2, "a 1D or 3D mesh"},
-       {problem.fixup, "fixup"},
-       {problem.iterations.are_tested(), "convergence by epsi"},
-       {problem.iterations.extra_outer, "angcpy = 1"},
+       {problem.fixup, "fixup (0 turns it off)"},
+       {problem.iterations.are_tested(), "convergence by epsi (1e-20 asks for fixed counts)"},
+       {problem.iterations.extra_outer, "angcpy = 1 (2 leaves out the extra sweep)"},
        {problem.is_manufactured, "the manufactured source"},
        {settings.block != Block{}, "a block of cells"}}};
-  for (const auto& [applies, need] : needs) {
+  std::vector<std::string_view> needs;
+  for (const auto& [applies, feature] : features) {
     if (applies) {
-      return need;
+      needs.push_back(feature);
     }
   }
-  return std::nullopt;
+  return needs;
 }
 
 void read_mapping(Keys& platform, Keys& program, Settings& settings) {
   settings.tile.side = 1 + static_cast<int>(platform.choice("tile", {"1x1", "2x2"}, 0));
   settings.block = read_block(platform);
-  const std::optional<std::string_view> need = need_for_general(settings);
+  std::vector<std::string_view> needs = needs_for_general(settings);
   settings.schedule = static_cast<Schedule>(
       program.choice("schedule", {schedule_names.begin(), schedule_names.end()},
-                     number(need ? Schedule::general : Schedule::pipelined)));
-  if (need && !settings.is_general()) {
+                     number(needs.empty() ? Schedule::pipelined : Schedule::general)));
+  if (!needs.empty() && !settings.is_general()) {
     throw Refusal(program.where("schedule"),
-                  fmt::format("{} needs the schedule 'general', not '{}'", *need,
-                              name_of(settings.schedule)));
+                  fmt::format("the schedule '{}' cannot run what only 'general' can: {}",
+                              name_of(settings.schedule), fmt::join(needs, ", ")));
   }
   if (settings.is_general() && settings.tile.side > 1) {
+    if (needs.empty()) {
+      needs.emplace_back("the general schedule");
+    }
     throw Refusal(platform.where("tile"),
-                  fmt::format("{} cannot run in 2x2 tiles", need.value_or("the general schedule")));
+                  fmt::format("2x2 tiles cannot run {}", fmt::join(needs, ", ")));
   }
 }
 
@@ -188,7 +199,7 @@ Settings read_settings(Keys& platform, Keys& program) {
   read_iterations(program, settings);
   problem.fixup = read_switch(program, "fixup");
   read_materials(program, problem);
-  read_sources(program, problem);
+  read_sources(program, settings);
   read_mapping(platform, program, settings);
   return settings;
 }

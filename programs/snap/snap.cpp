@@ -38,7 +38,7 @@ Verdict compare_with_reference(const Problem& problem, const Solution& solution)
                               error.size, allowed, remark)};
   }
   return {false,
-          fmt::format("flux differs from the FP64 reference by {:.1e} (allowed: {:.2g}) in cell "
+          fmt::format("flux differs from the FP64 reference by {:.2e} (allowed: {:.3g}) in cell "
                       "({}, {}, {}), group {}, moment {}",
                       error.size, allowed, error.cell.x, error.cell.y, error.cell.z, error.group,
                       error.moment)};

@@ -54,6 +54,16 @@ BOOST_AUTO_TEST_CASE(a_kernel_can_be_started_run_and_compiled) {
   BOOST_TEST(mentions(err, "did you mean 'LENGTH'?"));
 }
 
+BOOST_AUTO_TEST_CASE(a_source_and_its_platform_are_told_apart) {
+  BOOST_TEST(wsesim("new mine --kernel") == 0);
+  BOOST_TEST(wsesim("run mine/program.kernel") == 2);
+  BOOST_TEST(mentions(err, "run the platform file that places it"));
+  BOOST_TEST(wsesim("compile mine/platform.yaml") == 2);
+  BOOST_TEST(mentions(err, "this is a platform"));
+  BOOST_TEST(wsesim("run mine/platform.yaml --set LENGTH=4") == 2);
+  BOOST_TEST(mentions(err, "did you mean 'program.constants.LENGTH'?"));
+}
+
 BOOST_AUTO_TEST_CASE(assembly_is_disassembled) {
   folder.write("short.s", ".default COUNT = 2\n.reg left = r5\nli left, COUNT * 3\nhalt\n");
   BOOST_TEST(wsesim("compile short.s --set program.constants.COUNT=7") == 0);

@@ -44,6 +44,8 @@ BOOST_AUTO_TEST_CASE(every_spelling_says_the_same) {
            "&invar ndimen=2,nx=8,lx=.5,epsi=1.E-3/",
            "A title\n! &invar nx=3 /\n&INVAR NDIMEN = 2 Nx =\n +8 ! nx=5 /\n LX=5d-1 epsi=1D-3 "
            "&END",
+           "This deck has the &invar group\n&invar ndimen=2 nx=8 lx=0.5 epsi=1e-3 /",
+           "Title, then &invar ndimen=2 nx=8 lx=0.5 epsi=1e-3 /\n&invar nx=10 /",
            "$invar ndimen=2 nx=3 nx=8 lx=0.5 epsi=1e-3, $end\nnx=9\n&invar nx=10 /",
            "\xEF\xBB\xBF&invar\r\n\tndimen=2\r\n\r\n nx=8 ! cells\r lx=0.5 epsi=1e-3 nz=0\r\n/",
        }) {
@@ -62,6 +64,20 @@ BOOST_AUTO_TEST_CASE(overrides_take_the_keys_of_the_deck_and_of_the_platform) {
        resolved_settings("&invar nang=3 ng=2 /")));
 }
 
+BOOST_AUTO_TEST_CASE(a_misspelt_override_is_held_against_both_kinds_of_key) {
+  BOOST_TEST(refusal_of_deck("&invar /", {"nagn=3"}).ends_with("did you mean 'nang'?"));
+  BOOST_TEST(refusal_of_deck("&invar /", {"blokc=2x2"}).ends_with("did you mean 'block'?"));
+}
+
+BOOST_AUTO_TEST_CASE(a_source_that_covers_no_cell_gives_a_warning) {
+  const std::string deck = "&invar ndimen=3 nx=8 ny=8\n src_opt=1 /";
+  const std::vector<std::string> warnings = parse_platform(deck, {}, "in03").warnings;
+  BOOST_REQUIRE_EQUAL(warnings.size(), 1);
+  BOOST_TEST(warnings[0].starts_with("in03:2: warning: no cell has a source"));
+  BOOST_TEST(parse_platform(deck, {"nz=2"}).warnings.empty());
+  BOOST_TEST(parse_platform(deck, {"src_opt=3"}).warnings.empty());
+}
+
 BOOST_AUTO_TEST_CASE(it_says_what_it_ignores_and_replaces) {
   const std::vector<std::string> expected{
       "in03:2: warning: fixup=5 is taken for 0, as in SNAP",
@@ -76,6 +92,7 @@ BOOST_AUTO_TEST_CASE(mistakes_are_refused_at_their_lines) {
   for (const auto& [text, message] : std::map<std::string, std::string>{
            {"&invar\n timedep=1\n/", "in03:2: timedep=1"},
            {"&invar\r\n\r\n nangs=4 /", "in03:3: unknown key 'nangs'; did you mean 'nang'?"},
+           {"&invar nx 4 /\n&invar nx=4 /", "in03:1: expected key=value, not 'nx'"},
            {"&invar\n nx=4.0 /", "in03:2: 'nx' must be a whole number"},
            {"&invar\n npey=1.5 /", "in03:2: 'npey' must be a whole number"},
            {"&invar\n lx=0x1 /", "in03:2: 'lx' must be a number"},
@@ -93,8 +110,13 @@ BOOST_AUTO_TEST_CASE(mistakes_are_refused_at_their_lines) {
 BOOST_AUTO_TEST_CASE(what_the_example_cannot_run_is_refused_by_name) {
   const std::string deck = "&invar ndimen=2 /";
   BOOST_TEST(refusal_of_deck(deck, {"program.schedule=deep"})
-                 .ends_with("fixup needs the schedule 'general', not 'deep'"));
-  BOOST_TEST(refusal_of_deck(deck, {"tile=2x2"}).ends_with("fixup cannot run in 2x2 tiles"));
+                 .starts_with("--set program.schedule=deep: the schedule 'deep' cannot run what "
+                              "only 'general' can: fixup"));
+  BOOST_TEST(refusal_of_deck(deck, {"tile=2x2"}) ==
+             "--set tile=2x2: 2x2 tiles cannot run fixup (0 turns it off), convergence by epsi "
+             "(1e-20 asks for fixed counts), angcpy = 1 (2 leaves out the extra sweep)");
+  BOOST_TEST(refusal_of_deck(deck, {"tile=2x2", "fixup=0", "epsi=1e-20", "angcpy=2"}) ==
+             "not refused");
   BOOST_TEST(refusal_of_deck(deck, {"block=2"}).ends_with("such as 4x2"));
 }
 
