@@ -23,8 +23,9 @@ StreamWiring::~StreamWiring() {
 }
 
 void StreamWiring::send_streams_home() {
+  SpareSlots spares;
   for (Stream* stream : streams_) {
-    stream->shrink();
+    stream->shrink(spares);
     if (stream->has_grown()) {
       throw std::logic_error("a stream has more unread payloads than the fabric can hold");
     }

@@ -153,7 +153,7 @@ void CoreRunner::pass_cue_put_off(Site site, Cycle now) {
   if (!(cue->duties & Duties{Duty::read_clock, Duty::read_clock_upper}).empty()) {
     const int input = cue->duties.contains(Duty::read_clock) ? clock_input : clock_input + 1;
     const Word reading = clock_reading(clock_half(input), now);
-    site.pe()->inputs[input].stream->append({&reading, 1});
+    site.pe()->inputs[input].stream->append({&reading, 1}, spares_);
   }
   send_mark(site, *cue, now);
   if ((cue++)->duties.contains(Duty::end_segment)) {

@@ -61,6 +61,8 @@ class alignas(64) CoreRunner {
   std::unique_ptr<Replay> last_replay_;
   /// The cores that have passed a cue in this cycle.
   std::vector<unsigned> passed_;
+  /// For the streams of clock readings.
+  SpareSlots spares_;
 };
 
 }  // namespace wse::fast

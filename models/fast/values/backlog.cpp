@@ -237,7 +237,7 @@ void Backlog::deliver(Color color, Worker& worker) {
 /// read.
 void Backlog::note_drained(Stream& stream, Worker& worker) {
   if (stream.listeners().size() == 1) {
-    stream.shrink();
+    stream.shrink(worker.spares);
   } else if (stream.has_grown()) {
     worker.drained.insert(&stream);
   }
@@ -272,7 +272,7 @@ void Backlog::prefetch_loads(std::span<const Load> loads) {
 void Backlog::pour(Load load, Worker& worker) {
   Junction* junction = sole_junction_awaiting(*load.stream, load.payloads.size());
   if (junction == nullptr) {
-    load.stream->append(load.payloads);
+    load.stream->append(load.payloads, worker.spares);
     tell_listeners(*load.stream, worker);
     return;
   }
@@ -314,7 +314,7 @@ void Backlog::run_junctions(Worker& worker) {
         payloads = copy = {payloads.begin(), payloads.end()};
       }
       for (const Port port : passage->route.outputs) {
-        junction.outputs[port]->append(payloads);
+        junction.outputs[port]->append(payloads, worker.spares);
         tell_listeners(*junction.outputs[port], worker);
       }
       note_drained(*input.stream, worker);
@@ -324,7 +324,7 @@ void Backlog::run_junctions(Worker& worker) {
     junction.owed.erase(junction.owed.begin(), passage);
   }
   for (Stream* stream : std::exchange(worker.drained, {})) {
-    stream->shrink();
+    stream->shrink(worker.spares);
   }
 }
 

@@ -34,6 +34,7 @@ class Backlog {
   struct alignas(64) Worker {
     Workbench bench;
     Outbox outbox;
+    SpareSlots spares;
     std::vector<Load> loads;
     /// Those that may be able to pass something on.
     std::vector<Junction*> junctions;

@@ -6,27 +6,24 @@
 
 namespace wse::fast {
 
-void Stream::append(std::span<const Word> payloads) {
+void Stream::append(std::span<const Word> payloads, SpareSlots& spares) {
   if (listeners_.empty()) {
     return;
   }
   const std::uint32_t unread = most_unread();
   if (unread + payloads.size() > mask_ + 1) {
     const std::size_t size = std::bit_ceil(unread + payloads.size());
-    auto larger = std::make_unique_for_overwrite<Word[]>(size);
-    move_to({larger.get(), size}, unread);
-    grown_ = std::move(larger);
+    move_to(spares.take(size), size, unread, spares);
   }
   write(payloads);
 }
 
-void Stream::shrink() {
+void Stream::shrink(SpareSlots& spares) {
   if (!grown_) {
     return;
   }
   if (const std::uint32_t unread = most_unread(); unread <= home_words_) {
-    move_to({home(), home_words_}, unread);
-    grown_.reset();
+    move_to(nullptr, home_words_, unread, spares);
   }
 }
 
@@ -45,14 +42,18 @@ void Stream::write(std::span<const Word> payloads) {
   end_ += payloads.size();
 }
 
-void Stream::move_to(std::span<Word> slots, std::uint32_t unread) {
+/// Home, if `grown` is null.
+void Stream::move_to(SpareSlots::Slots grown, std::size_t size, std::uint32_t unread,
+                     SpareSlots& spares) {
+  const std::size_t old_size = capacity();
   end_ -= unread;
   const std::span<const Word> older = piece(end_, unread);
   const std::span<const Word> newer(slots_, unread - older.size());
-  slots_ = slots.data();
-  mask_ = slots.size() - 1;
+  slots_ = grown ? grown.get() : home();
+  mask_ = size - 1;
   write(older);
   write(newer);
+  spares.give_back(std::exchange(grown_, std::move(grown)), old_size);
 }
 
 }  // namespace wse::fast

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
 #include <span>
 
 #include "models/chip/types.hpp"
+#include "models/fast/values/spare_slots.hpp"
 
 namespace wse::fast {
 
@@ -51,21 +51,21 @@ class alignas(64) Stream {
   /// room.
   void push(Word payload) { slots_[end_++ & mask_] = payload; }
   /// Grows as far as it must.
-  void append(std::span<const Word> payloads);
+  void append(std::span<const Word> payloads, SpareSlots& spares);
   bool has_grown() const { return grown_ != nullptr; }
   std::size_t capacity() const { return std::size_t{mask_} + 1; }
   /// Gives back what it has grown by, if the listeners have caught up.
-  void shrink();
+  void shrink(SpareSlots& spares);
 
  private:
   std::uint32_t most_unread() const;
   void write(std::span<const Word> payloads);
-  void move_to(std::span<Word> slots, std::uint32_t unread);
+  void move_to(SpareSlots::Slots grown, std::size_t size, std::uint32_t unread, SpareSlots& spares);
 
   Word* slots_;
   std::uint32_t mask_;
   std::uint32_t end_ = 0;
-  std::unique_ptr<Word[]> grown_;
+  SpareSlots::Slots grown_;
   std::span<const Listener> listeners_;
   std::uint32_t home_words_;
   Color color_;
