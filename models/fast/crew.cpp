@@ -1,66 +1,85 @@
 #include "models/fast/crew.hpp"
 
-#include <utility>
+#include <chrono>
+#include <span>
 
 namespace wse::fast {
 namespace {
 
-/// Waking a sleeping thread takes longer than most of these waits.
-void await_change(const std::atomic<unsigned>& value, unsigned old) {
-  constexpr int tries_before_sleep = 1000;
-  for (int tries = 0; tries < tries_before_sleep && value == old; ++tries) {
-    std::this_thread::yield();
-  }
-  value.wait(old);
-}
+/// On a busy virtual machine a thread may take a millisecond to wake. With less patience than that,
+/// whoever waits for it falls asleep in turn, and so on from job to job.
+constexpr std::chrono::milliseconds patience{3};
 
 }  // namespace
 
+void Crew::Member::set_status(Status next) {
+  status = next;
+  status.notify_all();
+}
+
+/// The helper may take it up, or the caller take it back. Returns whether this one came first.
+bool Crew::Member::answer_request(Status next) {
+  Status expected = Status::asked;
+  return status.compare_exchange_strong(expected, next);
+}
+
+Crew::Status Crew::Member::await_change(Status old) const {
+  const auto bedtime = std::chrono::steady_clock::now() + patience;
+  while (status == old && std::chrono::steady_clock::now() < bedtime) {
+    std::this_thread::yield();
+  }
+  status.wait(old);
+  return status;
+}
+
 Crew::~Crew() {
-  job_ = nullptr;
-  ++jobs_given_;
-  jobs_given_.notify_all();
-  for (std::thread& helper : helpers_) {
-    helper.join();
+  for (Member& member : members_) {
+    if (member.thread.joinable()) {
+      member.set_status(Status::dismissed);
+      member.thread.join();
+    }
   }
 }
 
-void Crew::run(int members, const std::function<void(int)>& job) {
+void Crew::share(int members, Latecomers latecomers, const std::function<void(int)>& job) {
   if (members <= 1) {
     job(0);
     return;
   }
-  while (std::ssize(helpers_) + 1 < members) {
-    helpers_.emplace_back(&Crew::serve, this, std::ssize(helpers_) + 1, jobs_given_.load());
+  for (int member = 1; member < members; ++member) {
+    if (!members_[member].thread.joinable()) {
+      members_[member].thread = std::thread(&Crew::serve, this, member);
+    }
   }
+  const std::span helpers = std::span(members_).subspan(1, members - 1);
   job_ = &job;
-  members_ = members;
-  helpers_at_work_ = helpers_.size();
-  ++jobs_given_;
-  jobs_given_.notify_all();
+  for (Member& helper : helpers) {
+    helper.set_status(Status::asked);
+  }
 
   take_part(0);
-  for (unsigned at_work = 0; (at_work = helpers_at_work_) > 0;) {
-    await_change(helpers_at_work_, at_work);
+  for (Member& helper : helpers) {
+    if (latecomers == Latecomers::excused) {
+      helper.answer_request(Status::idle);
+    }
+    for (Status status = helper.status; status != Status::idle;) {
+      status = helper.await_change(status);
+    }
   }
-  for (const std::exception_ptr& failure : failures_) {
-    if (failure) {
-      std::rethrow_exception(failure);
+  for (const Member& member : members_) {
+    if (member.failure) {
+      std::rethrow_exception(member.failure);
     }
   }
 }
 
-void Crew::serve(int member, unsigned last_job) {
-  while (true) {
-    await_change(jobs_given_, last_job++);
-    if (job_ == nullptr) {
-      return;
-    }
-    if (member < members_) {
+void Crew::serve(int member) {
+  Member& self = members_[member];
+  while (self.await_change(Status::idle) != Status::dismissed) {
+    if (self.answer_request(Status::at_work)) {
       take_part(member);
+      self.set_status(Status::idle);
     }
-    --helpers_at_work_;
-    helpers_at_work_.notify_one();
   }
 }
 
@@ -68,7 +87,7 @@ void Crew::take_part(int member) {
   try {
     (*job_)(member);
   } catch (...) {
-    failures_[member] = std::current_exception();
+    members_[member].failure = std::current_exception();
     has_failed_ = true;
   }
 }

@@ -7,27 +7,35 @@
 #include <thread>
 #include <vector>
 
+#include "models/fast/dealer.hpp"
+
 namespace wse::fast {
 
 /// The caller's thread and some helpers, which take on jobs together. Jobs follow each other too
 /// quickly to start threads for each.
 class Crew {
  public:
-  explicit Crew(int size) : failures_(std::max(size, 1)) {}
+  explicit Crew(int size) : members_(std::max(size, 1)) {}
   Crew(const Crew&) = delete;
   ~Crew();
 
-  int size() const { return static_cast<int>(failures_.size()); }
+  int size() const { return static_cast<int>(members_.size()); }
 
   /// Has the first `members` do the job, each under its number, and rethrows what one throws.
-  void run(int members, const std::function<void(int)>& job);
+  void run(int members, const std::function<void(int)>& job) {
+    share(members, Latecomers::awaited, job);
+  }
 
-  /// Calls `job(member, index)` for all indices below `count`, dealt out `batch` at a time.
+  /// Calls `job(member, index)` for all indices below `count`, dealt out `batch` at a time. A
+  /// helper that the host has not let run by the time all are dealt holds nobody up.
   template <class Job>
   void for_each(std::size_t count, std::size_t batch, const Job& job) {
-    std::atomic<std::size_t> next = 0;
-    run(std::min<std::size_t>(size(), (count + batch - 1) / batch), [&](int member) {
-      for (std::size_t first = 0; (first = next.fetch_add(batch)) < count;) {
+    const std::size_t batches = (count + batch - 1) / batch;
+    const auto members = static_cast<int>(std::clamp<std::size_t>(batches, 1, size()));
+    Dealer dealer(batches, members);
+    share(members, Latecomers::excused, [&](int member) {
+      while (const std::optional<std::size_t> dealt = dealer.deal(member)) {
+        const std::size_t first = *dealt * batch;
         for (std::size_t index = first; index < std::min(first + batch, count); ++index) {
           job(member, index);
         }
@@ -50,18 +58,28 @@ class Crew {
   }
 
  private:
+  enum class Latecomers { awaited, excused };
+  enum class Status { idle, asked, at_work, dismissed };
+
+  /// The first is the caller, and has no thread. The others get theirs when first asked.
+  struct alignas(64) Member {
+    std::atomic<Status> status = Status::idle;
+    std::exception_ptr failure;
+    std::thread thread;
+
+    void set_status(Status next);
+    bool answer_request(Status next);
+    Status await_change(Status old) const;
+  };
+
   static constexpr int busy_tries = 2000;
 
-  void serve(int member, unsigned last_job);
+  void share(int members, Latecomers latecomers, const std::function<void(int)>& job);
+  void serve(int member);
   void take_part(int member);
 
-  std::vector<std::exception_ptr> failures_;
-  std::vector<std::thread> helpers_;
-  /// Null tells the helpers to go.
+  std::vector<Member> members_;
   const std::function<void(int)>* job_ = nullptr;
-  int members_ = 0;
-  std::atomic<unsigned> jobs_given_ = 0;
-  std::atomic<unsigned> helpers_at_work_ = 0;
   std::atomic<bool> has_failed_ = false;
 };
 

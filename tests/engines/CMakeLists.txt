@@ -23,5 +23,5 @@ add_executable(compare_engines compare_engines.cpp)
 wsesim_configure(compare_engines)
 target_link_libraries(compare_engines PRIVATE wsesim_contenders)
 
-wsesim_test(engines SOURCES corner_test.cpp engines_test.cpp random_case_test.cpp
+wsesim_test(engines SOURCES corner_test.cpp crew_test.cpp engines_test.cpp random_case_test.cpp
   USES wsesim_contenders)
