@@ -42,8 +42,7 @@ BOOST_AUTO_TEST_CASE(every_spelling_says_the_same) {
   const auto plain = resolved_settings("&invar\n ndimen=2\n nx=8\n lx=0.5\n epsi=0.001\n/\n");
   for (const char* spelling : {
            "&invar ndimen=2,nx=8,lx=.5,epsi=1.E-3/",
-           "A title\n! &invar nx=3 /\n&INVAR NDIMEN = 2 Nx =\n +8 ! nx=5 /\n LX=5d-1 epsi=1D-3 "
-           "&END",
+           "Title\n! &invar nx=3 /\n&INVAR NDIMEN = 2 Nx =\n +8 ! nx=5 /\n LX=5d-1 epsi=1D-3 &END",
            "This deck has the &invar group\n&invar ndimen=2 nx=8 lx=0.5 epsi=1e-3 /",
            "Title, then &invar ndimen=2 nx=8 lx=0.5 epsi=1e-3 /\n&invar nx=10 /",
            "$invar ndimen=2 nx=3 nx=8 lx=0.5 epsi=1e-3, $end\nnx=9\n&invar nx=10 /",
