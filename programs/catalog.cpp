@@ -13,6 +13,7 @@
 #include "programs/probes/reduce.hpp"
 #include "programs/probes/stream.hpp"
 #include "programs/probes/vector.hpp"
+#include "programs/qcd/qcd.hpp"
 #include "programs/rays/rays.hpp"
 #include "programs/snap/snap.hpp"
 #include "programs/sweep3d/sweep3d.hpp"
@@ -28,6 +29,8 @@ std::span<const CatalogEntry> catalog() {
       {"life", "Conway's Game of Life, one cell to a PE", life::configure, life_sources()},
       {"rays", "Radio waves in a fusion plasma, with the ray equations derived by the compiler",
        rays::configure, rays_sources()},
+      {"qcd", "Lattice QCD: the Wilson operator, its solver and the pion", qcd::configure,
+       qcd_sources()},
       {"cg", "Conjugate gradients, with exchanges that route themselves", cg::configure,
        cg_sources()},
       {"jacobi", "A five-point stencil with halo exchange", jacobi::configure, jacobi_sources()},

@@ -76,6 +76,18 @@ void connect(Layout& layout, Area grid, Port side, const std::string& output,
   }
 }
 
+Grid<float> read_blocks(const Image& image, const Outcome& outcome, Area grid, int side,
+                        std::string_view array, int frame) {
+  Grid<float> whole({0, 0, grid.width * side, grid.height * side});
+  Region(grid).for_each([&](Coord pe) {
+    const std::vector<float> values = read_floats(image, outcome, pe, array);
+    const Area block{pe.x * side, pe.y * side, side, side};
+    const Area framed{block.x - frame, block.y - frame, side + 2 * frame, side + 2 * frame};
+    Region(block).for_each([&](Coord at) { whole[at] = values[framed.index_of(at)]; });
+  });
+  return whole;
+}
+
 Results results_of(const std::string& name, std::vector<std::size_t> shape,
                    std::vector<float> values) {
   Results results{.digest = digest_of(std::as_bytes(std::span(values)))};

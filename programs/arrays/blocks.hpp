@@ -31,6 +31,11 @@ void place_kernel(Layout& layout, Area grid, const InputFile& source, Constants 
 void connect(Layout& layout, Area grid, Port side, const std::string& output,
              const std::string& input);
 
+/// Puts together the square blocks that an array holds in each PE, row by row. Each may lie
+/// within a `frame` of other elements.
+Grid<float> read_blocks(const Image& image, const Outcome& outcome, Area grid, int side,
+                        std::string_view array, int frame = 0);
+
 /// The values as the program's one output, and as the file NAME.npy.
 Results results_of(const std::string& name, std::vector<std::size_t> shape,
                    std::vector<float> values);

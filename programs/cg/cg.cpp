@@ -94,14 +94,7 @@ class ConjugateGradients final : public Workload {
   }
 
   Grid<float> read_points(const Image& image, const Outcome& outcome) const {
-    Grid<float> u(points());
-    Region(grid_).for_each([&](Coord pe) {
-      const std::vector<float> block = read_floats(image, outcome, pe, "u");
-      Region(Area{0, 0, block_, block_}).for_each([&](Coord at) {
-        u[{pe.x * block_ + at.x, pe.y * block_ + at.y}] = block[at.y * block_ + at.x];
-      });
-    });
-    return u;
+    return read_blocks(image, outcome, grid_, block_, "u");
   }
 
   Chip chip_;

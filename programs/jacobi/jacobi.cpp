@@ -76,14 +76,7 @@ class Jacobi final : public Workload {
   Area points() const { return {0, 0, grid_.width * block_, grid_.height * block_}; }
 
   Grid<float> read_points(const Image& image, const Outcome& outcome) const {
-    Grid<float> u(points());
-    Region(grid_).for_each([&](Coord pe) {
-      const std::vector<float> block = read_floats(image, outcome, pe, "u");
-      Region(Area{0, 0, block_, block_}).for_each([&](Coord at) {
-        u[{pe.x * block_ + at.x, pe.y * block_ + at.y}] = block[(at.y + 1) * pitch() + at.x + 1];
-      });
-    });
-    return u;
+    return read_blocks(image, outcome, grid_, block_, "u", 1);
   }
 
   /// The kernel allows no reordering, so the same sums give the same bits.

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "programs/arrays/blocks.hpp"
-#include "programs/matmul/rings.hpp"
+#include "programs/arrays/rings.hpp"
 #include "programs/workload/zoned_figures.hpp"
 
 namespace wse::matmul {
@@ -47,8 +47,8 @@ class Matmul final : public Workload {
     ZonedProgram kernel = block_kernel(embedded_reader(matmul_sources())("matmul.kernel"),
                                        {{"BLOCK", block_}, {"STEPS", grid_.width}}, where_);
     layout.place(grid_, kernel);
-    connect_rings(layout, grid_, chip_.floorplan.wrap, Port::west, "a_out", "a_in");
-    connect_rings(layout, grid_, chip_.floorplan.wrap, Port::south, "b_out", "b_in");
+    connect_rings(layout, grid_, ring_toward(Port::west), Port::west, "a_out", "a_in");
+    connect_rings(layout, grid_, ring_toward(Port::south), Port::south, "b_out", "b_in");
     Region(grid_).for_each([&](Coord pe) {
       const int skewed = (pe.x + pe.y) % grid_.width;
       layout.write(pe, "a", block_of(a_element, pe.y * block_, skewed * block_, block_));
@@ -123,6 +123,11 @@ class Matmul final : public Workload {
   /// Of the whole matrices.
   int side() const { return grid_.width * block_; }
 
+  Ring ring_toward(Port side) const {
+    return {grid_.width,
+            chip_.floorplan.wrap.joins(side) ? Ring::Form::wrapped : Ring::Form::in_line};
+  }
+
   static std::vector<float> block_of(float (*element)(int, int), int first_row, int first_column,
                                      int size) {
     std::vector<float> values;
@@ -133,14 +138,8 @@ class Matmul final : public Workload {
   }
 
   std::vector<float> read_product(const Image& image, const Outcome& outcome) const {
-    const Area whole{0, 0, side(), side()};
-    std::vector<float> c(whole.size());
-    Region(grid_).for_each([&](Coord pe) {
-      const std::vector<float> values = read_floats(image, outcome, pe, "c");
-      const Area block{pe.x * block_, pe.y * block_, block_, block_};
-      Region(block).for_each([&](Coord at) { c[whole.index_of(at)] = values[block.index_of(at)]; });
-    });
-    return c;
+    const Grid<float> c = read_blocks(image, outcome, grid_, block_, "c");
+    return {c.begin(), c.end()};
   }
 
   Chip chip_;

@@ -3,7 +3,7 @@ wsesim_test(fuzz SOURCES corpus_test.cpp readers.cpp USES wsesim_csl)
 target_compile_definitions(fuzz_tests PRIVATE FUZZ_CORPUS="${CMAKE_CURRENT_SOURCE_DIR}/corpus")
 
 if(WSESIM_FUZZ)
-  foreach(part assembler compiler config csl csl_evaluation csl_lowering life snap sweep3d workload)
+  foreach(part assembler compiler config csl csl_evaluation csl_lowering life qcd snap sweep3d workload)
     target_compile_options(wsesim_${part} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(fuzz_reader fuzz_reader.cpp readers.cpp)

@@ -4,6 +4,7 @@
 #include "platforms/config/imported.hpp"
 #include "programs/arrays/npy.hpp"
 #include "programs/life/pattern.hpp"
+#include "programs/qcd/input/gauge_file.hpp"
 #include "programs/snap/input/deck.hpp"
 #include "programs/sweep3d/input_file.hpp"
 #include "toolchain/csl/compile.hpp"
@@ -54,6 +55,10 @@ void read_life_pattern(const std::string& contents) {
   life::read_drawing({"pattern", contents}, {0, 0, 64, 64});
 }
 
+void read_gauge(const std::string& contents) {
+  qcd::read_gauge_file({"gauge", contents});
+}
+
 void read_numpy(const std::string& contents) {
   read_npy({"fuzz.npy", contents}, {});
 }
@@ -62,9 +67,10 @@ void read_numpy(const std::string& contents) {
 
 const std::map<std::string_view, Reader>& readers() {
   static const std::map<std::string_view, Reader> table{
-      {"assembly", read_assembly},    {"csl", read_csl},     {"deck", read_snap_deck},
-      {"kernel", read_kernel},        {"numpy", read_numpy}, {"pattern", read_life_pattern},
-      {"sweep3d", read_sweep3d_input}};
+      {"assembly", read_assembly}, {"csl", read_csl},
+      {"deck", read_snap_deck},    {"kernel", read_kernel},
+      {"numpy", read_numpy},       {"pattern", read_life_pattern},
+      {"gauge", read_gauge},       {"sweep3d", read_sweep3d_input}};
   return table;
 }
 

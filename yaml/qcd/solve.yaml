@@ -1,0 +1,6 @@
+# A quark's propagator from a point, on 4 x 4 x 4 x 8 sites with random links.
+chip: wse3
+program:
+  name: qcd
+  task: solve
+  kappa: 0.12
