@@ -41,7 +41,7 @@ bool is_sure(const Trace& trace, const std::vector<const Trace*>& earlier, Unwri
       }
     }
   }
-  for (const MemoryGuard& guard : trace.memory_guards) {
+  for (const MemoryWord& guard : trace.memory_guards) {
     if (guard.address >= unwritten.lowest && std::ranges::any_of(earlier, [&](const Trace* before) {
           return writes(*before, guard.address);
         })) {

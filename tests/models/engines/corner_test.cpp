@@ -88,6 +88,47 @@ BOOST_AUTO_TEST_CASE(a_control_wavelet_from_outside_reaches_a_core_whose_values_
   BOOST_TEST(outcome.paths->share_of(Path::deferred) > 0.5);
 }
 
+BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred) {
+  const std::string east = R"(
+    .array i32 saved[2]
+            li r1, 4000
+    round:  st r1, saved[0]
+            call r15, work
+            ld r1, saved[0]
+            djnz r1, round
+            halt
+    work:   st r15, saved[1]
+            ld r15, saved[1]
+            return r15)";
+  const Image image = pair_of("halt", east);
+  FastWafer wafer(image, {});
+  wafer.run_until(end_of_time);
+  BOOST_TEST(std::move(wafer).outcome().paths->share_of(Path::eager) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_known_word_is_forgotten_when_anything_overwrites_it) {
+  for (const char* writer : {"st16 r2, word + 2", "mov d0, r2", "stx r2, r3, word",
+                             "async 0, HIGH\nmov d0, d1\njoin 0"}) {
+    BOOST_TEST_INFO_SCOPE(writer);
+    const std::string east = fmt::format(R"(
+      .array i32 word[2] = 0, 7
+      .walk to_word, word
+      .receive rx, in
+            dload d0, to_word
+            dload d1, rx
+            ld r2, word[1]
+            st r1, word
+            {}
+            ld r1, word
+            bne r1, r0, changed
+            trap
+      changed: halt)",
+                                         writer);
+    expect_agreement(pair_of(".send tx, out\ndload d0, tx\nli r1, 7\nmov d0, r1\nhalt", east),
+                     Ending::finished);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_control_wavelet_arrives_before_its_core_is_launched) {
   Image image =
       pair_of(".send tx, out\ndload d0, tx\nli r1, start_task(3, 0)\ncontrol d0, r1\nhalt",

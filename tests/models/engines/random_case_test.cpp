@@ -15,8 +15,6 @@ namespace wse::test {
 namespace {
 
 constexpr Features mistakes{Feature::mismatch, Feature::fault};
-/// A random setting may be one that its color cannot take, or stop that color for good.
-constexpr Features may_not_finish = mistakes | Features{Feature::router_settings};
 
 /// A long chain of PEs needs more than the usual limit, and many rounds need too long to try.
 bool finishes(const RandomCase& random, const Outcome& outcome) {
@@ -76,7 +74,7 @@ BOOST_AUTO_TEST_CASE(have_a_healthy_mix_of_features_and_endings) {
       BOOST_TEST((may_strand || loss.find("FIFO") != std::string::npos),
                  "seed " << seed << ": " << loss);
     }
-    BOOST_TEST((finishes(random, outcome) || !(random.features & may_not_finish).empty()),
+    BOOST_TEST((finishes(random, outcome) || !(random.features & mistakes).empty()),
                "seed " << seed << " must finish");
   }
 

@@ -17,6 +17,12 @@ class DryRun {
                {.registers = trace.sample_registers,
                 .control = trace.from->state.control,
                 .scheduler = {trace.from->state.tasks}}) {
+    for (const MemoryWord& known : trace.from->state.words.all()) {
+      provide(known);
+    }
+    for (const MemoryWord& guard : trace.memory_guards) {
+      provide(guard);
+    }
     if (trace.choice) {
       const FabricSetup& fabric = trace.from->state.program->setup.fabric;
       const Choice queue = *trace.choice;
@@ -36,9 +42,7 @@ class DryRun {
     return core_.has_stopped() && core_.status().state == CoreStatus::State::halted;
   }
 
-  void provide(const MemoryGuard& guard) {
-    core_.memory().store(guard.address, word_bytes, guard.word);
-  }
+  void provide(MemoryWord given) { core_.memory().store(given.address, word_bytes, given.word); }
 
   /// A beat in which the core faults does not count.
   void step() {
@@ -76,7 +80,7 @@ class Replay {
   /// It is quickest if `beats` rises from call to call.
   TracePoint after(std::int32_t beats) {
     if (!dry_run_ || dry_run_->beat() > beats) {
-      rewind();
+      dry_run_.emplace(trace_);
     }
     while (dry_run_->beat() < beats) {
       dry_run_->step();
@@ -86,13 +90,6 @@ class Replay {
   }
 
  private:
-  void rewind() {
-    dry_run_.emplace(trace_);
-    for (const MemoryGuard& guard : trace_.memory_guards) {
-      dry_run_->provide(guard);
-    }
-  }
-
   const Trace& trace_;
   std::optional<DryRun> dry_run_;
 };

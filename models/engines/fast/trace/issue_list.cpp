@@ -35,9 +35,6 @@ class IssueLister : public CoreObserver {
   }
 
   IssueList run() && {
-    for (const MemoryGuard& guard : trace_.memory_guards) {
-      dry_run_.provide(guard);
-    }
     while (dry_run_.beat() < trace_.beats) {
       next_ = place();
       if (list_.runs.size() % Milestone::runs_apart == 0) {

@@ -1,6 +1,6 @@
 #include "models/engines/fast/trace/known_registers.hpp"
 
-#include <ranges>
+#include <tuple>
 
 namespace wse::fast {
 namespace {
@@ -46,25 +46,29 @@ struct Landings {
   bool operator==(const Landings&) const = default;
 };
 
-/// Finds, backwards through the code, the registers whose values may go into an address or a
-/// length. A mistake here would cost only speed.
-class AddressFlow {
+/// Finds, backwards through the code, the registers and words whose values may go into one kind of
+/// use. A mistake here would cost only speed.
+class UseFlow {
  public:
-  explicit AddressFlow(const Code& code) : code_(code), before_(code.instructions().size()) {}
+  enum class Use : std::uint8_t { address_or_length, that_or_branch };
 
-  std::vector<RegisterSet> solve() && {
+  UseFlow(const Code& code, Use use) : code_(code), use_(use), before_(code.instructions().size()) {
     for (bool has_grown = true; has_grown;) {
-      const std::pair old{before_, landings_};
+      const std::tuple old{before_, landings_, words_.size()};
       for (Address pc = code_.bytes(); pc > 0;) {
         pc -= instruction_bytes;
         if (const DecodedInstruction* instruction = code_.find(pc)) {
           before_[pc / instruction_bytes] = through(*instruction, after(*instruction, pc));
         }
       }
-      has_grown = old != std::pair{before_, landings_};
+      has_grown = old != std::tuple{before_, landings_, words_.size()};
     }
-    return std::move(before_);
   }
+
+  /// Before each instruction.
+  const std::vector<RegisterSet>& registers() const { return before_; }
+  /// Anywhere.
+  const std::set<Address>& words() const { return words_; }
 
  private:
   RegisterSet at(Address pc) const {
@@ -101,7 +105,7 @@ class AddressFlow {
     return action == Action::jump || action == Action::halt ? at_label : following | at_label;
   }
 
-  static RegisterSet through(const DecodedInstruction& instruction, RegisterSet after) {
+  RegisterSet through(const DecodedInstruction& instruction, RegisterSet after) {
     constexpr EnumSet<Action, std::uint64_t> addressed_by_second{
         Action::load_indexed, Action::store_indexed, Action::set_base, Action::set_length};
     const auto [a, b, c, unused] = instruction.operands;
@@ -110,6 +114,14 @@ class AddressFlow {
     if (const std::optional<RegisterId> result = instruction.result_register();
         result && after.contains(*result)) {
       before = (after - only(a)) | instruction.registers_read;
+      if (action == Action::load) {
+        words_.insert(b);
+      }
+    }
+    const bool branches = action == Action::branch || action == Action::count_down;
+    if (use_ == Use::that_or_branch &&
+        (branches || (action == Action::store && words_.contains(b)))) {
+      before |= instruction.registers_read;
     }
     if (addressed_by_second.contains(action)) {
       before |= only(b);
@@ -120,14 +132,18 @@ class AddressFlow {
   }
 
   const Code& code_;
+  Use use_;
   std::vector<RegisterSet> before_;
+  std::set<Address> words_;
   Landings landings_;
 };
 
 }  // namespace
 
 KnownRegisterPolicy::KnownRegisterPolicy(const Code& code)
-    : steering_(steering_registers(code)), addressing_(AddressFlow(code).solve()) {}
+    : steering_(steering_registers(code)), 
+      addressing_(UseFlow(code, UseFlow::Use::address_or_length).registers()),
+      steering_words_(UseFlow(code, UseFlow::Use::that_or_branch).words()) {}
 
 RegisterSet KnownRegisterPolicy::to_forget(Address pc, RegisterSet known, const Registers& values) {
   if (pc / instruction_bytes >= addressing_.size()) {

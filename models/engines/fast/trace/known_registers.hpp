@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "models/pe/code.hpp"
@@ -19,6 +20,8 @@ class KnownRegisterPolicy {
 
   /// Those that decide the code's flow or its addresses anywhere.
   RegisterSet steering() const { return steering_; }
+  /// Whether a word of memory may do so.
+  bool steers(Address word) const { return steering_words_.contains(word); }
 
   /// Where data has ended a trace before `pc`, or a core comes to one there: which of the known
   /// registers to forget there.
@@ -34,6 +37,7 @@ class KnownRegisterPolicy {
   RegisterSet steering_;
   /// For each instruction, the registers whose values before it may go into an address or a length.
   std::vector<RegisterSet> addressing_;
+  std::set<Address> steering_words_;
   std::map<Address, History> histories_;
 };
 

@@ -29,6 +29,10 @@ void make_choice_of(Tasks::Candidates candidates, Trace& trace) {
   trace.spans.add(from.control.pc, Stall::task_switch, 1);
 }
 
+bool is_steered_by_data(Decision decision) {
+  return decision == Decision::choose || decision == Decision::end_at_data;
+}
+
 class Recorder {
  public:
   /// The trace must have its node, sample registers and choice.
@@ -57,8 +61,8 @@ class Recorder {
     builder_.forget(to_forget(decision));
     builder_.finish();
     if (decision != Decision::leave_trace) {
-      const NodeState end = end_state();
-      return {std::move(trace_), end};
+      NodeState end = end_state(decision);
+      return {std::move(trace_), std::move(end)};
     }
     if (dry_run_.has_halted()) {
       trace_->halts_at = core().pc();
@@ -81,7 +85,7 @@ class Recorder {
       }
     }
     end.outstanding.retire(trace_->retired, end.tasks.tasks);
-    return {std::move(trace_), end};
+    return {std::move(trace_), std::move(end)};
   }
 
   /// Takes the core through a beat, and decides about the next.
@@ -130,21 +134,26 @@ class Recorder {
       const Code& code = *from_.program->setup.code;
       return builder_.known() & code.fetch(trace_->launched->operation.pc).registers_read;
     }
-    if (last == Decision::choose || last == Decision::end_at_data) {
+    if (is_steered_by_data(last)) {
       return from_.program->known_registers.to_forget(core().pc(), builder_.known(),
                                                       core().registers());
     }
     return {};
   }
 
-  NodeState end_state() const {
+  NodeState end_state(Decision last) const {
     NodeState state{from_.program,    builder_.known(),    {},
                     core().control(), core().task_state(), from_.outstanding};
     state.control.normalise();
     for (const RegisterId id : state.known) {
       state.values[number(id)] = core().registers()[number(id)];
     }
+    // Where PEs go different ways, words that no longer matter would keep them from meeting again.
+    if (!is_steered_by_data(last)) {
+      state.words = builder_.known_words();
+    }
     if (const AsyncOp* op = trace_->launched) {
+      state.words.forget(op->written);
       state.outstanding.add(*op);
       op->place_walks(op->length(), state.control.descriptors);
     }

@@ -12,6 +12,7 @@
 #include "models/engines/fast/trace/async_op.hpp"
 #include "models/engines/fast/trace/issue_list.hpp"
 #include "models/engines/fast/trace/known_registers.hpp"
+#include "models/engines/fast/trace/known_words.hpp"
 #include "models/engines/fast/trace/op_sequence.hpp"
 #include "models/engines/fast/trace/pc_spans.hpp"
 #include "models/engines/fast/trace/sync_point.hpp"
@@ -48,12 +49,6 @@ struct RegisterGuard {
   Word outcome = 0;
 };
 
-/// A word of a descriptor that the trace loads.
-struct MemoryGuard {
-  Address address = 0;
-  Word word = 0;
-};
-
 struct BeatRange {
   std::int32_t first = 0;
   std::int32_t end = 0;
@@ -88,7 +83,8 @@ struct alignas(64) TraceHead {
   /// The next trace that starts at the same node, under other guards.
   Trace* alternative = nullptr;
   std::vector<RegisterGuard> register_guards;
-  std::vector<MemoryGuard> memory_guards;
+  /// The words of the descriptors that it loads.
+  std::vector<MemoryWord> memory_guards;
   std::int32_t beats = 0;
   /// A trace that retires microthreads has no beats. It only waits for them to end.
   MicrothreadSet retired;
@@ -169,6 +165,7 @@ struct NodeState {
   TaskState tasks;
   /// The control state has their walks where they will end.
   Outstanding outstanding;
+  KnownWords words;
 
   bool operator==(const NodeState&) const = default;
 };

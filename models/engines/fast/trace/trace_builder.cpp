@@ -71,8 +71,10 @@ TraceBuilder::TraceBuilder(Trace& trace, const NodeState& from)
     : trace_(trace),
       sync_points_(trace),
       code_(*from.program->setup.code),
+      policy_(from.program->known_registers),
       known_(from.known),
-      values_(from.values) {
+      values_(from.values),
+      words_(from.words) {
   trace.known_registers.push_back({0, known_});
 }
 
@@ -131,6 +133,7 @@ void TraceBuilder::on_issue(Coord /*at*/, Cycle now, const Issue& issue) {
                      beat_ - trace_.op_beats.back().first < max_vector_beats;
   split_step_ = false;
   trace_.spans.add(issue.pc, std::nullopt, 1);
+  words_.forget(issue.step.written);
   const DecodedInstruction& instruction = code_.fetch(issue.pc);
   if (instruction.is_data_instruction()) {
     build_data(instruction, issue.step);
@@ -196,11 +199,11 @@ void TraceBuilder::build_control(const DecodedInstruction& instruction, const St
       break;
     case Action::load:
     case Action::load_indexed:
-      emit("mov", write_register(a), memory);
+      build_load(a, memory);
       break;
     case Action::store:
     case Action::store_indexed:
-      emit("mov", memory, read_register(a));
+      build_store(a, memory);
       break;
     case Action::read_clock:
     case Action::read_clock_upper:
@@ -242,6 +245,22 @@ void TraceBuilder::build_control(const DecodedInstruction& instruction, const St
     case Action::write_route:
     case Action::write_setting:
       throw std::logic_error("a trace cannot hold this as a control instruction");
+  }
+}
+
+void TraceBuilder::build_load(std::int32_t id, Operand memory) {
+  if (memory.bytes == word_bytes && words_.contains(memory.at)) {
+    write_known(id);
+  } else {
+    emit("mov", write_register(id), memory);
+  }
+}
+
+void TraceBuilder::build_store(std::int32_t id, Operand memory) {
+  emit("mov", memory, read_register(id));
+  if (memory.bytes == word_bytes && known_.contains(static_cast<RegisterId>(id)) &&
+      policy_.steers(memory.at)) {
+    words_.learn({memory.at, values_[id]});
   }
 }
 

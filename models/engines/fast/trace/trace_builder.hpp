@@ -5,7 +5,7 @@
 namespace wse::fast {
 
 /// Writes the steps that a dry-running core issues into a trace, as operations and sync points, and
-/// keeps track of which registers hold the same value on every PE.
+/// keeps track of which registers and words hold the same value on every PE.
 class TraceBuilder : public CoreObserver {
  public:
   TraceBuilder(Trace& trace, const NodeState& from);
@@ -21,6 +21,7 @@ class TraceBuilder : public CoreObserver {
   bool has_raced() const { return has_raced_; }
 
   RegisterSet known() const { return known_; }
+  const KnownWords& known_words() const { return words_; }
   void learn(RegisterId id, Word value);
   /// Once the trace has its length: has it end by giving known registers their values.
   void forget(RegisterSet registers);
@@ -39,6 +40,8 @@ class TraceBuilder : public CoreObserver {
   bool races(const Step& step) const;
   void note_known();
   void build_control(const DecodedInstruction& instruction, const Step& step);
+  void build_load(std::int32_t id, Operand memory);
+  void build_store(std::int32_t id, Operand memory);
   void build_data(const DecodedInstruction& instruction, const Step& step);
   void build_element(const DecodedInstruction& instruction, const Step& step, int element);
   Operand source_of(const DecodedInstruction& instruction, int index, Address address);
@@ -56,10 +59,12 @@ class TraceBuilder : public CoreObserver {
   Trace& trace_;
   SyncPointBuilder sync_points_;
   const Code& code_;
+  const KnownRegisterPolicy& policy_;
   const Core* core_ = nullptr;
   RegisterSet known_;
   /// Of the known registers, before the current step.
   Registers values_;
+  KnownWords words_;
   ByteRange stored_{max_memory_bytes, 0};
 
   // Of the current cycle

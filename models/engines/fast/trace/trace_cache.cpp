@@ -23,7 +23,8 @@ std::size_t hash_of(const NodeState& state) {
     *word++ = each.descriptor.base + each.place.offset + (Word{each.level} << 16);
     *word++ = inner + (middle << 8) + (Word{outer} << 16) + (Word{outermost} << 24);
   }
-  return XXH3_64bits(words.data(), sizeof words);
+  const std::span known = state.words.all();
+  return XXH3_64bits(words.data(), sizeof words) ^ XXH3_64bits(known.data(), known.size_bytes());
 }
 
 int count_alternatives(const Node& node) {

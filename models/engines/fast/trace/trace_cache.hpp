@@ -66,7 +66,7 @@ class TraceCache {
         return false;
       }
     }
-    for (const MemoryGuard& guard : trace.memory_guards) {
+    for (const MemoryWord& guard : trace.memory_guards) {
       if (memory.load(guard.address, word_bytes) != guard.word) {
         return false;
       }

@@ -77,6 +77,7 @@ class Listing {
   void address_from_data();
   void overfill_fifo();
   void length_from_data();
+  void work_with_spilled(const std::string& reg);
   void loop();
   void subroutine();
 

@@ -105,12 +105,32 @@ void Listing::length_from_data() {
   emit(draw_.pick({"add", "fmul"}), {walk, walk, value()});
 }
 
+/// A copy also goes among the data, where other work may overwrite it before a branch reads it.
+void Listing::work_with_spilled(const std::string& reg) {
+  if (draw_.chance(50)) {
+    work(2, true);
+    return;
+  }
+  const std::string copy = any_address(word_bytes);
+  emit("st", {reg, "results[9]"});
+  emit("st", {reg, copy});
+  work(2, true);
+  emit("ld", {reg, "results[9]"});
+  if (draw_.has(Feature::data_branches)) {
+    const std::string is_intact = new_label();
+    emit("ld", {"scratch", copy});
+    emit("beq", {"scratch", reg, is_intact});
+    emit("add", {value(), value(), "scratch"});
+    place(is_intact);
+  }
+}
+
 void Listing::loop() {
   const std::string label = new_label();
   if (draw_.chance(50)) {
     emit("li", {"turns", std::to_string(draw_.between(1, 5))});
     place(label);
-    work(2, true);
+    work_with_spilled("turns");
     emit("djnz", {"turns", label});
     return;
   }
@@ -132,7 +152,7 @@ void Listing::subroutine() {
   const bool takes_array = draw_.chance(40);
   emit("jump", {end});
   place(start);
-  work(2, true);
+  work_with_spilled("link");
   if (takes_array) {
     declarations_ += fmt::format(".parameter {}\n", parameter);
     emit(".bounds", {parameter});

@@ -31,8 +31,8 @@ class Setter {
     if (draw_.chance(40)) {
       lend_queue(color);
     }
-    if (draw_.chance(10)) {
-      // This is likely to end in a deadlock.
+    if (draw_.maybe(Feature::fault, 30)) {
+      // The color may refuse this setting, or be stopped by it.
       const auto setting = static_cast<RouterSetting>(
           draw_.between(number(RouterSetting::position), number(RouterSetting::filter_count)));
       write(any_place(), color, setting, draw_.between(1, 3));
