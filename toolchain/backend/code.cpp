@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 
 #include "toolchain/backend/rows.hpp"
 
@@ -100,11 +99,6 @@ bool Code::uses_fabric(const Line& line, Walk::Kind direction) const {
 
 bool Code::uses_fabric(const Line& line) const {
   return uses_fabric(line, Walk::Kind::receive) || uses_fabric(line, Walk::Kind::send);
-}
-
-std::size_t end_of_straight_code(const Lines& lines, std::size_t first) {
-  return std::find_if(lines.begin() + first, lines.end(), std::mem_fn(&Line::is_control)) -
-         lines.begin();
 }
 
 }  // namespace wse::compiler

@@ -283,7 +283,4 @@ struct Code {
   bool uses_fabric(const Line& line) const;
 };
 
-/// Where the straight code that starts at `first` ends.
-std::size_t end_of_straight_code(const Lines& lines, std::size_t first);
-
 }  // namespace wse::compiler

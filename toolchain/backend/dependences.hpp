@@ -30,6 +30,8 @@ struct Dependence {
   /// From the start of one to the start of the other, at least.
   int cycles = 0;
   Kind kind{};
+
+  bool operator==(const Dependence&) const = default;
 };
 
 /// Straight code as a scheduler sees it.
@@ -40,6 +42,7 @@ struct DependenceGraph {
   std::vector<Dependence> dependences;
 
   int size() const { return static_cast<int>(slots.size()); }
+  bool operator==(const DependenceGraph&) const = default;
 };
 
 /// Whether two lines, the second `iterations` later, may touch memory that one of them writes.

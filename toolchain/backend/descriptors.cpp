@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <set>
 #include <utility>
@@ -18,7 +19,10 @@ using Interval = std::pair<std::size_t, std::size_t>;
 struct LiveRange {
   int stream = none;
   int base = none;
+  /// A walk starts afresh in each.
   std::set<Interval> intervals;
+  /// Those, or loops around them. The descriptor is loaded at the start of each.
+  std::set<Interval> held;
   std::vector<Operand*> uses;
   double weight = 0;
   int assigned = none;
@@ -46,6 +50,9 @@ class DescriptorAllocator {
     std::ranges::stable_sort(ranges_, std::greater{}, &LiveRange::longest_interval);
     if (!std::ranges::all_of(ranges_, [this](LiveRange& range) { return pack(range); })) {
       return false;
+    }
+    std::ranges::stable_sort(ranges_, std::greater{}, &LiveRange::weight);
+    while (spans_loops_ && widen_all()) {
     }
     spread();
     set_up();
@@ -119,39 +126,91 @@ class DescriptorAllocator {
     range->weight += code_.weight_of(line);
   }
 
+  static bool is_free(const Register& candidate, const std::set<Interval>& intervals) {
+    return std::ranges::all_of(intervals, [&](Interval interval) {
+      const auto end = candidate.is_taken.begin() + interval.second + 1;
+      return std::find(candidate.is_taken.begin() + interval.first, end, true) == end;
+    });
+  }
+
+  void mark(const LiveRange& range, bool is_taken) {
+    Register& own = registers_[range.assigned];
+    for (const auto& [first, last] : range.held) {
+      std::fill(own.is_taken.begin() + first, own.is_taken.begin() + last + 1, is_taken);
+    }
+    own.occupants += is_taken ? 1 : -1;
+  }
+
   /// Takes the first register that is free throughout the live range.
   bool pack(LiveRange& range) {
-    const auto chosen = std::ranges::find_if(registers_, [&](const Register& candidate) {
-      const std::vector<bool>& is_taken = candidate.is_taken;
-      return std::ranges::all_of(range.intervals, [&](Interval interval) {
-        const auto end = is_taken.begin() + interval.second + 1;
-        return std::find(is_taken.begin() + interval.first, end, true) == end;
-      });
-    });
+    const auto chosen = std::ranges::find_if(
+        registers_, [&](const Register& candidate) { return is_free(candidate, range.intervals); });
     if (chosen == registers_.end()) {
       return false;
     }
-    for (const auto& [first, last] : range.intervals) {
-      std::fill(chosen->is_taken.begin() + first, chosen->is_taken.begin() + last + 1, true);
-    }
-    ++chosen->occupants;
+    range.held = range.intervals;
     range.assigned = static_cast<int>(chosen - registers_.begin());
+    mark(range, true);
     return true;
+  }
+
+  /// A callee leaves half of them for the walks that its callers keep across the call.
+  std::span<Register> spare_registers() {
+    return std::span(registers_).first(registers_.size() / (code_.is_entry() ? 1 : 2));
   }
 
   /// The busiest live ranges get the registers that are left over to themselves.
   void spread() {
-    std::ranges::stable_sort(ranges_, std::greater{}, &LiveRange::weight);
-    // A callee leaves half of them for the walks that its callers keep across the call.
-    const auto end = registers_.begin() + registers_.size() / (code_.is_entry() ? 1 : 2);
+    const std::span<Register> spare = spare_registers();
     for (LiveRange& range : ranges_) {
-      const auto empty = std::ranges::find(registers_.begin(), end, 0, &Register::occupants);
-      if (empty != end && registers_[range.assigned].occupants > 1) {
-        --registers_[range.assigned].occupants;
-        ++empty->occupants;
-        range.assigned = static_cast<int>(empty - registers_.begin());
+      const auto empty = std::ranges::find(spare, 0, &Register::occupants);
+      if (empty != spare.end() && registers_[range.assigned].occupants > 1) {
+        mark(range, false);
+        range.assigned = static_cast<int>(empty - spare.begin());
+        mark(range, true);
       }
     }
+  }
+
+  /// Puts the innermost loop around each interval in its place.
+  std::set<Interval> widened(const std::set<Interval>& intervals) const {
+    std::set<Interval> wider;
+    for (const Interval& interval : intervals) {
+      const int loop = code_.lines[interval.first].loop;
+      wider.insert(loop == none ? interval : interval_of(loop));
+    }
+    const auto lies_within_another = [&](Interval inner) {
+      return std::ranges::any_of(wider, [&](Interval outer) {
+        return outer != inner && outer.first <= inner.first && inner.second <= outer.second;
+      });
+    };
+    std::set<Interval> outermost;
+    std::ranges::remove_copy_if(wider, std::inserter(outermost, outermost.end()),
+                                lies_within_another);
+    return outermost;
+  }
+
+  /// Moves each load out of one more loop, if some register is free throughout that. Returns
+  /// whether any has moved.
+  bool widen_all() {
+    const std::span<Register> spare = spare_registers();
+    bool has_moved = false;
+    for (LiveRange& range : ranges_) {
+      const std::set<Interval> wider = widened(range.held);
+      if (wider == range.held || registers_[range.assigned].occupants == 1) {
+        continue;
+      }
+      mark(range, false);
+      const auto chosen = std::ranges::find_if(
+          spare, [&](const Register& candidate) { return is_free(candidate, wider); });
+      if (chosen != spare.end()) {
+        range.held = wider;
+        range.assigned = static_cast<int>(chosen - spare.begin());
+        has_moved = true;
+      }
+      mark(range, true);
+    }
+    return has_moved;
   }
 
   void set_up(const LiveRange& range, std::vector<Lines>& before) {
@@ -161,16 +220,18 @@ class DescriptorAllocator {
     if (is_alone) {
       const Line first_use{.origin = code_.lines[range.intervals.begin()->first].origin};
       before[0].insert(before[0].begin(), make_line(rows::dload, {descriptor, record}, first_use));
+    } else {
+      for (const auto& [first, last] : range.held) {
+        before[first].push_back(make_line(rows::dload, {descriptor, record}, code_.lines[first]));
+      }
     }
     for (const Interval& interval : range.intervals) {
       const Line& beside = code_.lines[interval.first];
       Lines& lines = before[interval.first];
-      if (!is_alone) {
-        lines.push_back(make_line(rows::dload, {descriptor, record}, beside));
-      }
+      const bool is_loaded_here = !is_alone && range.held.contains(interval);
       if (range.base != none) {
         lines.push_back(make_line(rows::dbase, {descriptor, Operand::reg(range.base)}, beside));
-      } else if (is_alone && code_.streams[range.stream].is_left_midway) {
+      } else if (!is_loaded_here && code_.streams[range.stream].is_left_midway) {
         lines.push_back(make_line(rows::drewind, {descriptor}, beside));
       }
     }

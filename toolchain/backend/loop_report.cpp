@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
+#include "toolchain/backend/bundles.hpp"
 #include "toolchain/backend/costs.hpp"
 #include "toolchain/backend/schedule.hpp"
 #include "toolchain/backend/steady_state.hpp"
@@ -45,10 +47,10 @@ std::string limit_of(const Cost& cost) {
   return cost.bank_conflicts > 0 ? "issue slots and bank conflicts" : "issue slots";
 }
 
-void time_lines(const Code& code, const Chip& chip, const Lines& lines, LoopReport& report) {
+void add_costs(const Code& code, const Lines& lines, LoopReport& report) {
   Cost cost;
   for (const Line& line : lines) {
-    cost += cost_of(code, chip, line);
+    cost += cost_of(code, code.context.chip, line);
     const bool spills = code.spill_array != none &&
                         (line.is(Action::load) || line.is(Action::store)) &&
                         code.streams[line.operands[1].stream].walk.target == code.spill_array;
@@ -56,22 +58,40 @@ void time_lines(const Code& code, const Chip& chip, const Lines& lines, LoopRepo
   }
   report.bound = cost.total();
   report.limit = limit_of(cost);
+}
 
-  const bool is_pipelined = report.form == LoopReport::Form::pipelined;
-  const std::size_t piece = is_pipelined ? lines.size() : longest_schedule;
-  for (std::size_t first = 0; first < lines.size(); first += piece) {
-    const auto part = std::span(lines).subspan(first, std::min(piece, lines.size() - first));
-    const DependenceGraph graph = find_dependences(code, chip, part, is_pipelined);
-    SteadyState steady(graph, 0);
-    ModuloSchedule as_it_stands = ModuloSchedule::plain(graph.size());
-    report.cycles += steady.run(as_it_stands);
-    if (is_pipelined) {
-      std::ranges::transform(part, as_it_stands.stages.begin(), &Line::stage);
-      for (const Relay relay : find_relays(code, part)) {
-        report.receive_to_send =
-            std::max(report.receive_to_send.value_or(0), steady.cycles_of(relay, as_it_stands));
-      }
+void time_lines(const Code& code, const Lines& lines, LoopReport& report) {
+  add_costs(code, lines, report);
+  for (std::size_t first = 0; first < lines.size(); first += longest_schedule) {
+    const auto part =
+        std::span(lines).subspan(first, std::min(longest_schedule, lines.size() - first));
+    const DependenceGraph graph = find_dependences(code, code.context.chip, part, false);
+    report.cycles += SteadyState(graph, 0).run(ModuloSchedule::plain(graph.size()));
+  }
+}
+
+void time_pipeline(const Code& code, std::span<const Line> round, LoopReport& report) {
+  const Bundles bundles(round);
+  Lines usual;
+  for (int line = 0; line < std::ssize(round); ++line) {
+    if (bundles.is_usual(line)) {
+      usual.push_back(round[line]);
     }
+  }
+  add_costs(code, usual, report);
+
+  const DependenceGraph graph = bundles.graph(code, code.context.chip);
+  SteadyState steady(graph, 0);
+  ModuloSchedule as_it_stands = ModuloSchedule::plain(graph.size());
+  report.bound = std::reduce(graph.slots.begin(), graph.slots.end());
+  report.cycles = steady.run(as_it_stands);
+  report.skips_branches = bundles.has_branches();
+  for (int bundle = 0; bundle < bundles.size(); ++bundle) {
+    as_it_stands.stages[bundle] = bundles.lines_of(bundle).front().stage;
+  }
+  for (const Relay relay : bundles.relays(code)) {
+    report.receive_to_send =
+        std::max(report.receive_to_send.value_or(0), steady.cycles_of(relay, as_it_stands));
   }
 }
 
@@ -84,16 +104,19 @@ std::vector<LoopReport> report_loops(const Code& code) {
     LoopReport report{.where = code.module().origins[loop.origin].where,
                       .iterations = loop.copies,
                       .stages = loop.stages};
-    Lines lines;
     if (loop.kind == Loop::Kind::vector) {
-      lines = lines_of_vector_loop(code, id);
+      time_lines(code, lines_of_vector_loop(code, id), report);
+    } else if (loop.recurrence) {
+      report.form = LoopReport::Form::pipelined;
+      time_pipeline(code, round_of(code, loop), report);
     } else {
-      report.form = loop.recurrence ? LoopReport::Form::pipelined : LoopReport::Form::nest;
+      report.form = LoopReport::Form::nest;
+      Lines lines;
       std::ranges::copy_if(round_of(code, loop), std::back_inserter(lines), [id](const Line& line) {
         return line.loop == id && line.spec != nullptr;
       });
+      time_lines(code, lines, report);
     }
-    time_lines(code, code.context.chip, lines, report);
     if (loop.recurrence && loop.recurrence->cycles > report.bound) {
       report.bound = loop.recurrence->cycles;
       report.limit = loop.recurrence->cause;

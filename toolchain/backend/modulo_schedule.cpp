@@ -1,6 +1,7 @@
 #include "toolchain/backend/modulo_schedule.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <random>
 #include <utility>
 
@@ -43,6 +44,18 @@ class ModuloScheduler {
     if (evaluate(listed) && listed.cost < best.cost) {
       best = listed;
     }
+    return anneal(std::move(best));
+  }
+
+  CostedSchedule improve(CostedSchedule start) {
+    const int limit = start.interval;
+    evaluate(start);
+    longest_interval_ = limit;
+    return anneal(std::move(start));
+  }
+
+ private:
+  CostedSchedule anneal(CostedSchedule best) {
     const int floor = steady_.bound().cycles * cost_of_interval +
                       static_cast<int>(relays_.size()) * cost_of_relay + cost_of_stage;
     const int work = graph_.size() + static_cast<int>(graph_.dependences.size());
@@ -65,7 +78,6 @@ class ModuloScheduler {
     return best;
   }
 
- private:
   int below(int end) { return static_cast<int>(random_() % end); }
 
   /// Moves one line elsewhere in the round, or the end of the round to another place.
@@ -134,18 +146,20 @@ class ModuloScheduler {
       return false;
     }
     const int spills = std::max(registers_needed(schedule.order) - usable_registers, 0);
-    candidate.cost = steady_.run(schedule) * cost_of_interval + spills * cost_of_spill +
+    candidate.interval = steady_.run(schedule);
+    candidate.cost = candidate.interval * cost_of_interval + spills * cost_of_spill +
                      (schedule.stage_count() - 1) * cost_of_stage;
     for (const Relay relay : relays_) {
       candidate.cost += steady_.cycles_of(relay, schedule) * cost_of_relay;
     }
-    return true;
+    return candidate.interval <= longest_interval_;
   }
 
   const DependenceGraph& graph_;
   const Pressure& pressure_;
   std::span<const Relay> relays_;
   int most_stages_;
+  int longest_interval_ = std::numeric_limits<int>::max();
   SteadyState steady_;
   std::minstd_rand random_;
   std::vector<int> positions_;
@@ -157,6 +171,12 @@ class ModuloScheduler {
 CostedSchedule modulo_schedule(const DependenceGraph& graph, const Pressure& pressure,
                                std::span<const Relay> relays, int most_stages) {
   return ModuloScheduler(graph, pressure, relays, most_stages).run();
+}
+
+CostedSchedule improve_schedule(const CostedSchedule& start, const DependenceGraph& graph,
+                                const Pressure& pressure, std::span<const Relay> relays,
+                                int most_stages) {
+  return ModuloScheduler(graph, pressure, relays, most_stages).improve(start);
 }
 
 }  // namespace wse::compiler

@@ -9,6 +9,7 @@ struct CostedSchedule {
   ModuloSchedule schedule;
   /// For a round: its cycles, its time from receive to send, and the registers that it lacks.
   int cost = 0;
+  int interval = 0;
 };
 
 /// Overlaps up to `most_stages` iterations of a hardware loop.
@@ -19,5 +20,10 @@ struct CostedSchedule {
 /// The order is found by a local search instead, which is the same on every host.
 CostedSchedule modulo_schedule(const DependenceGraph& graph, const Pressure& pressure,
                                std::span<const Relay> relays, int most_stages);
+
+/// The same search from a given order, among those whose interval is no longer than its own.
+CostedSchedule improve_schedule(const CostedSchedule& start, const DependenceGraph& graph,
+                                const Pressure& pressure, std::span<const Relay> relays,
+                                int most_stages);
 
 }  // namespace wse::compiler

@@ -1,7 +1,9 @@
 #include "toolchain/backend/schedule.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "toolchain/backend/bundles.hpp"
 #include "toolchain/backend/list_schedule.hpp"
 #include "toolchain/backend/modulo_schedule.hpp"
 #include "toolchain/backend/rows.hpp"
@@ -13,6 +15,22 @@ namespace {
 constexpr int most_copies = 4;
 /// Code shares a PE's memory with data, so only short loops are unrolled.
 constexpr std::size_t longest_unrolled = 32;
+/// Below this latency, a loop's rounds are no longer than they are at the next.
+constexpr int longest_compared_latency = 8;
+
+/// Gives the labels among the lines new numbers.
+void rename_labels(Code& code, std::span<Line> lines) {
+  std::map<int, int> renamed;
+  for (Line& line : lines) {
+    for (Operand& operand : line.operands) {
+      if (operand.kind == Operand::Kind::label) {
+        const auto [name, is_new] = renamed.try_emplace(operand.value);
+        name->second = is_new ? code.new_label() : name->second;
+        operand.value = name->second;
+      }
+    }
+  }
+}
 
 class Scheduler {
  public:
@@ -20,38 +38,57 @@ class Scheduler {
       : code_(code), chip_(chip), lines_(code.lines), occurrences_(count_occurrences(code)) {}
 
   void run() {
-    for (std::size_t at = 0; at < lines_.size();) {
-      if (const std::size_t size = size_of_simple_loop(at); size > 0) {
-        pipeline(std::span(lines_).subspan(at, size));
-        at += size;
-      } else if (lines_[at].is_control()) {
-        out_.push_back(lines_[at++]);
-      } else {
-        const std::size_t count = std::min(end_of_straight_code(lines_, at) - at, longest_schedule);
-        order(std::span(lines_).subspan(at, count));
-        at += count;
+    std::span<const Line> rest = lines_;
+    while (!rest.empty()) {
+      const std::size_t size = size_of_simple_loop(rest);
+      if (size > 0) {
+        pipeline(rest.first(size));
       }
+      rest = size > 0 ? rest.subspan(size) : order_front(rest, out_);
     }
     code_.lines = std::move(out_);
   }
 
  private:
-  /// Counts `repeat`, the label, the body and `next`. 0 for anything else.
-  std::size_t size_of_simple_loop(std::size_t at) const {
-    if (!lines_[at].is(Action::repeat)) {
+  /// Counts `repeat`, the label, the body and `next`. 0 if the lines start with anything else.
+  static std::size_t size_of_simple_loop(std::span<const Line> lines) {
+    if (!lines.front().is(Action::repeat)) {
       return 0;
     }
-    const std::size_t end = end_of_straight_code(lines_, at + 2);
-    const std::size_t body = end - at - 2;
-    return lines_[end].is(Action::end_repeat) && body > 0 && body <= longest_schedule ? body + 3
-                                                                                      : 0;
+    const auto next =
+        std::ranges::find_if(lines, [](const Line& line) { return line.is(Action::end_repeat); });
+    const std::span body(lines.begin() + 2, next);
+    return !body.empty() && body.size() <= longest_schedule && Bundles::are_closed(body)
+               ? body.size() + 3
+               : 0;
   }
 
-  void order(std::span<const Line> lines) {
-    const DependenceGraph graph = find_dependences(code_, chip_, lines, false);
-    for (const int line : list_schedule(graph, Pressure(lines, occurrences_))) {
-      out_.push_back(lines[line]);
+  /// Appends the straight code that the lines start with in a good order, or else their first.
+  /// Gives the rest.
+  std::span<const Line> order_front(std::span<const Line> lines, Lines& out) const {
+    if (lines.front().is_control()) {
+      out.push_back(lines.front());
+      return lines.subspan(1);
     }
+    const auto limited = lines.first(std::min(lines.size(), longest_schedule));
+    const std::span straight(limited.begin(), std::ranges::find_if(limited, &Line::is_control));
+    const DependenceGraph graph = find_dependences(code_, chip_, straight, false);
+    for (const int line : list_schedule(graph, Pressure(straight, occurrences_))) {
+      out.push_back(straight[line]);
+    }
+    return lines.subspan(straight.size());
+  }
+
+  /// The modulo scheduler moves a branch as a whole, so what lies inside is ordered beforehand.
+  Lines with_branches_ordered(std::span<const Line> body) const {
+    const Bundles bundles(body);
+    Lines lines;
+    for (int bundle = 0; bundle < bundles.size(); ++bundle) {
+      for (std::span<const Line> rest = bundles.lines_of(bundle); !rest.empty();) {
+        rest = order_front(rest, lines);
+      }
+    }
+    return lines;
   }
 
   struct Plan {
@@ -61,17 +98,40 @@ class Scheduler {
     Recurrence recurrence;
   };
 
+  /// The search may trade a longer round for a quicker relay, or miss a good order. Neither may let
+  /// a chip with slower arithmetic get shorter rounds, so that chip's schedule is tried too.
+  CostedSchedule search(const Bundles& bundles, Chip chip, int most_stages) const {
+    const Pressure pressure = bundles.pressure(occurrences_);
+    const std::vector<Relay> relays = bundles.relays(code_);
+    const DependenceGraph graph = bundles.graph(code_, chip);
+    CostedSchedule found = modulo_schedule(graph, pressure, relays, most_stages);
+    if (++chip.fp_latency_cycles > longest_compared_latency) {
+      return found;
+    }
+    const DependenceGraph slower_graph = bundles.graph(code_, chip);
+    if (slower_graph == graph || found.interval <= SteadyState(slower_graph, 1).bound().cycles) {
+      return found;
+    }
+    const CostedSchedule slower = search(bundles, chip, most_stages);
+    return slower.interval < found.interval
+               ? improve_schedule(slower, graph, pressure, relays, most_stages)
+               : found;
+  }
+
   Plan plan(Lines body, int copies, std::optional<int> count) const {
-    const DependenceGraph graph = find_dependences(code_, chip_, body, true);
+    const Bundles bundles(body);
     const int most_stages = count ? std::min(*count / copies, max_stages) : max_stages;
-    const CostedSchedule costed =
-        modulo_schedule(graph, Pressure(body, occurrences_), find_relays(code_, body), most_stages);
-    return {std::move(body), copies, costed, SteadyState(graph, 1).bound()};
+    const CostedSchedule costed = search(bundles, chip_, most_stages);
+    const Recurrence recurrence = SteadyState(bundles.graph(code_, chip_), 1).bound();
+    return {std::move(body), copies, costed, recurrence};
   }
 
   /// The machine has no rotating registers. Where their reuse holds a loop back, it is unrolled.
   Plan best_plan(std::span<const Line> body, std::optional<int> count) {
     Plan best = plan({body.begin(), body.end()}, 1, count);
+    if (Bundles(body).has_branches()) {
+      return best;
+    }
     for (int copies = 2;
          best.recurrence.is_of_registers && copies <= most_copies &&
          2 * copies <= count.value_or(0) && copies * body.size() <= longest_unrolled;
@@ -90,15 +150,29 @@ class Scheduler {
   void append_round(const Plan& plan, int first, int last, Iteration newest) {
     const ModuloSchedule& schedule = plan.costed.schedule;
     const bool is_in_loop = newest.from == Iteration::From::present_round;
+    const Bundles bundles(plan.body);
     for (const int index : schedule.order) {
-      if (const int stage = schedule.stages[index]; stage >= first && stage <= last) {
-        Line& line = out_.emplace_back(plan.body[index]);
+      const int stage = schedule.stages[index];
+      if (stage < first || stage > last) {
+        continue;
+      }
+      for (Line line : bundles.lines_of(index)) {
         line.stage = stage;
-        line.loop = is_in_loop ? newest.loop : code_.loops[newest.loop].parent;
+        if (line.loop == newest.loop && !is_in_loop) {
+          line.loop = code_.loops[newest.loop].parent;
+        }
         line.tags.iteration = {newest.loop, newest.from,
                                newest.offset - stage * plan.copies + line.copy};
+        out_.push_back(std::move(line));
       }
     }
+  }
+
+  /// The same for a further copy of the lines, which needs labels of its own.
+  void append_copy(const Plan& plan, int first, int last, Iteration newest) {
+    const std::size_t start = out_.size();
+    append_round(plan, first, last, newest);
+    rename_labels(code_, std::span(out_).subspan(start));
   }
 
   void append_loop(std::span<const Line> whole, const Plan& plan, Operand count, int top, int end) {
@@ -106,7 +180,11 @@ class Scheduler {
     out_.push_back(make_line(rows::repeat, {count, Operand::label(end)}, whole.front()));
     out_.back().tags.selected = whole.front().tags.selected;
     out_.push_back(make_label(top, whole.front()));
-    append_round(plan, 0, max_stages, iteration);
+    if (top == code_.loops[iteration.loop].top) {
+      append_round(plan, 0, max_stages, iteration);
+    } else {
+      append_copy(plan, 0, max_stages, iteration);
+    }
     out_.push_back(make_line(rows::next, {Operand::label(top)}, whole.back()));
     // It stands at the end of the iteration that this round has completed.
     iteration.offset = (2 - plan.costed.schedule.stage_count()) * plan.copies - 1;
@@ -118,18 +196,18 @@ class Scheduler {
     const int id = whole.back().loop;
     const Loop& loop = code_.loops[id];
     for (int last = 0; last < loop.stages - 1; ++last) {
-      append_round(plan, 0, last, {id, Iteration::From::start, last * plan.copies});
+      append_copy(plan, 0, last, {id, Iteration::From::start, last * plan.copies});
     }
     const int epilogue = code_.new_label();
     append_loop(whole, plan, rounds, loop.top, epilogue);
     out_.push_back(make_label(epilogue, whole.front()));
     for (int first = 1; first < loop.stages; ++first) {
-      append_round(plan, first, max_stages, {id, Iteration::From::end, (first - 1) * plan.copies});
+      append_copy(plan, first, max_stages, {id, Iteration::From::end, (first - 1) * plan.copies});
     }
   }
 
   void pipeline(std::span<const Line> whole) {
-    const std::span<const Line> body = whole.subspan(2, whole.size() - 3);
+    const Lines body = with_branches_ordered(whole.subspan(2, whole.size() - 3));
     const Line& head = whole.front();
     const Operand count = head.operands[0];
     Loop& loop = code_.loops[whole.back().loop];
@@ -141,15 +219,14 @@ class Scheduler {
       return append_loop(whole, best, count, loop.top, loop.end);
     }
 
-    const Plan plain{
-        {body.begin(), body.end()}, 1, {ModuloSchedule::plain(static_cast<int>(body.size()))}};
+    const Plan plain{body, 1, {ModuloSchedule::plain(Bundles(body).size())}};
     const Operand rounds = Operand::reg(code_.new_register());
     if (loop.count) {
       const int full_rounds = *loop.count / loop.copies + 1 - loop.stages;
       out_.push_back(make_line(rows::li, {rounds, Operand::immediate(full_rounds)}, head));
       append_pipeline(whole, best, rounds);
       for (int extra = 0; extra < *loop.count % loop.copies; ++extra) {
-        append_round(plain, 0, 0, {whole.back().loop, Iteration::From::end, extra});
+        append_copy(plain, 0, 0, {whole.back().loop, Iteration::From::end, extra});
       }
       return;
     }

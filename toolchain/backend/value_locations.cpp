@@ -48,6 +48,9 @@ ValueLocations::ValueLocations(const Code& code) {
   std::array<std::size_t, register_count> unchanged_since{};
   for (const Line& line : code.lines) {
     effects_.push_back(effect_of(code, line));
+    if (line.spec == nullptr && line.tags.iteration) {
+      labels_within_rounds_.insert(line.operands[0].value);
+    }
     for (const auto& [index, value] : line.tags.operands) {
       const int id = line.operands[index].value;
       const Fact fact{id, module.names.canonical(value), line.tags.iteration};
@@ -65,7 +68,7 @@ ValueLocations::ValueLocations(const Code& code) {
 ValueLocations::Effect ValueLocations::effect_of(const Code& code, const Line& line) {
   Effect effect;
   for (const auto& [place, value] : line.tags.afterwards) {
-    effect.after.push_back({location_of(code, place).value(), value});
+    effect.after.push_back({location_of(code, place).value(), value, line.tags.iteration});
   }
   if (line.spec == nullptr) {
     effect.label = line.operands[0].value;
@@ -112,8 +115,11 @@ void ValueLocations::apply(const Effect& effect, Facts& facts) {
 
 void ValueLocations::meet(int label, const Facts& facts) const {
   const auto [known, is_new] = at_labels_.try_emplace(label, facts);
-  // Beyond a label, the same iteration goes by another number.
-  const auto fails = [&](const Fact& fact) { return fact.iteration || !facts.contains(fact); };
+  // Beyond a loop's own labels, the same iteration goes by another number.
+  const bool renumbers = !labels_within_rounds_.contains(label);
+  const auto fails = [&](const Fact& fact) {
+    return (fact.iteration && renumbers) || !facts.contains(fact);
+  };
   has_changed_ = std::erase_if(known->second, fails) > 0 || is_new || has_changed_;
 }
 

@@ -57,6 +57,7 @@ class ValueLocations {
 
   std::vector<Effect> effects_;
   Facts at_entry_;
+  std::set<int> labels_within_rounds_;
   mutable std::map<int, Facts> at_labels_;
   mutable bool has_changed_ = true;
   mutable std::mutex mutex_;

@@ -66,10 +66,8 @@ class Vectorizer {
       }
     }
     const bool temporaries_fit =
-        plan_.has_run_time_length
-            ? !needs_temporaries() && !repeats_a_wavelet()
-            : !needs_temporaries() ||
-                  plan_.length * word_bytes <= chip.memory_bytes / temporaries_to_a_memory;
+        (!needs_temporaries() && !repeats_a_wavelet()) ||
+        plan_.length * word_bytes <= chip.memory_bytes / temporaries_to_a_memory;
     const auto is_fine = [this](const Statement& statement) { return allows(statement); };
     if (uses_.contains(plan_.counter) || !temporaries_fit || !keeps_fabric_order() || resizes() ||
         !std::ranges::all_of(body_, is_fine)) {

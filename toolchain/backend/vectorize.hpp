@@ -18,8 +18,8 @@ struct VectorLoop {
 
 /// Decides whether a counted loop can become vector instructions. Its body must be straight code
 /// with affine indices. No round may touch what another one stores, a variable must be a reduction,
-/// and sends and receives must keep their order. Unless its count is constant it must make a single
-/// instruction, as a temporary vector would have no size.
+/// and sends and receives must keep their order. Temporary vectors must be short, at the longest
+/// count that its arrays allow if that is not a constant.
 std::optional<VectorLoop> vectorize(const Context& context, const Statement& loop);
 
 }  // namespace wse::compiler

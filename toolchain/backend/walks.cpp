@@ -137,9 +137,13 @@ bool WalkPlanner::can_index(ElementType type) const {
 
 void WalkPlanner::note_step(Stream& stream) {
   Affine others = stream.index;
-  const std::optional<NodeId> counter = nest_.frame(nest_.top()).counter;
+  int level = nest_.top();
+  while (level > 0 && !nest_.frame(level).is_loop) {
+    --level;
+  }
+  const std::optional<NodeId> counter = nest_.frame(level).counter;
   const std::int64_t step = counter ? others.take(*counter) : 0;
-  if (is_fixed_within(stream, others, nest_.top())) {
+  if (is_fixed_within(stream, others, level)) {
     stream.step = step;
   }
 }

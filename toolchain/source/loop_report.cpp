@@ -41,6 +41,9 @@ std::string to_string(std::span<const LoopReport> loops) {
     if (loop.receive_to_send) {
       text += fmt::format("; {} from receive to send", *loop.receive_to_send);
     }
+    if (loop.skips_branches) {
+      text += "; with each if false";
+    }
     if (loop.spills > 0) {
       text += fmt::format("; {} loads and stores for want of registers", loop.spills);
     }

@@ -31,6 +31,8 @@ struct LoopReport {
   std::optional<int> receive_to_send;
   /// The loads and stores of values that have no register.
   int spills = 0;
+  /// Whether the cycles are those of a round in which the condition of each `if` is false.
+  bool skips_branches = false;
 };
 
 /// A table with a row for each loop.

@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(halves_are_summed_in_fp32_by_the_mixed_instructions) {
   BOOST_TEST(count_of("f32.f16", run.kernel) == 0);
 }
 
-BOOST_AUTO_TEST_CASE(one_operation_becomes_a_vector_whatever_its_count) {
+BOOST_AUTO_TEST_CASE(a_loop_becomes_vectors_whatever_its_count) {
   const std::string source = R"(
     allow fuse
     param FIRST; param END
@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(one_operation_becomes_a_vector_whatever_its_count) {
     array a: f32[4] = [1, 2, 3, 4]
     array r: f32[5] = [0, 0, 0, 0, 99]
     for twice in 0..2 {
-      for i in range[0]..range[1] { r[i] += 10 * a[i] }
+      for i in range[0]..range[1] { r[i] += 4 * a[i] + 6 * abs(a[i]) }
       for i in range[0]..range[1] { send(tx, a[i]) }
       r[4] = sum(a[i] * r[i] for i in range[0]..range[1])
     })";
@@ -123,7 +123,9 @@ BOOST_AUTO_TEST_CASE(the_reported_cycles_are_those_that_the_core_takes) {
     for (const std::string_view body :
          {"a[i + 1] = a[i] * b[i] + 1", "a[i] = (f32(i) * b[i] + 1) * b[i] - 2",
           "send(tx, sum(m[i][k] * b[k] for k in 0..6))", "a[i] = sqrt(f32(i)) + b[i]",
-          "let q = sum(m[i][k] for k in 0..6); for k in 0..6 { m[i][k] *= q }"}) {
+          "let q = sum(m[i][k] for k in 0..6); for k in 0..6 { m[i][k] *= q }",
+          "let q = (b[i] * 3 + 1) * 2; if q < 0 { a[i] = 1 / q }; send(tx, q * q + 1)",
+          "for k in 0..6 { m[i][k] += 1 }; if b[i] > 0 { a[0] = 1 } else { a[1] += b[i] }"}) {
       const std::string source = fmt::format(R"(
         allow fuse; param N; output tx: f32
         array a: f32[41]; array b: f32[40]; array m: f32[40][6]
@@ -138,6 +140,65 @@ BOOST_AUTO_TEST_CASE(the_reported_cycles_are_those_that_the_core_takes) {
       BOOST_TEST(report.bound <= report.cycles);
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_loop_with_an_if_is_pipelined) {
+  const LoopReport report =
+      report_on("let q = (a[i] * 3 + 1) * b[i]; if q < 0 { s += sqrt(-q) }; c[i] = (q + 1) * q",
+                with_slow_arithmetic());
+  BOOST_TEST((report.form == Form::pipelined));
+  BOOST_TEST(report.stages > 1);
+  BOOST_TEST(report.skips_branches);
+  BOOST_TEST((report_on("if a[i] < 0 { break }; s += a[i]").form == Form::nest));
+}
+
+BOOST_AUTO_TEST_CASE(a_store_in_an_if_reaches_the_next_round) {
+  const KernelRun run(R"(
+    array a: f32[9] = [1]; array r: f32[8]
+    for i in 0..8 {
+      var x = (a[i] * 3 + 1) * 2
+      while x > 100 { x -= 100 }
+      if i != 3 { a[i + 1] = x }
+      r[i] = (x + 1) * 2
+    })",
+                      {}, with_slow_arithmetic());
+  BOOST_TEST(run["r"] == (Values{18, 102, 6, 30, 6, 30, 174, 38}));
+}
+
+BOOST_AUTO_TEST_CASE(quicker_arithmetic_never_makes_a_round_longer) {
+  Chip chip = wse3();
+  int at_less_latency = 0;
+  for (chip.fp_latency_cycles = 1; chip.fp_latency_cycles <= 8; ++chip.fp_latency_cycles) {
+    const int cycles = compiled(R"(
+      allow fuse
+      input from_x: f32; input from_y: f32; output to_x: f32; output to_y: f32
+      array source: f32[21][10]; array flux: f32[21][10]; array row: f32[10]; array ax: f32[21]
+      for g in 0..21 {
+        let q = sum(source[g][m] * row[m] for m in 0..10)
+        let x, y = receive(from_x), receive(from_y)
+        let psi = (q + x + 0.7 * y) * ax[g]
+        send(to_x, psi - x); send(to_y, psi - y)
+        for m in 0..10 { flux[g][m] += psi * row[m] }
+      })",
+                                {}, chip)
+                           .loops.at(0)
+                           .cycles;
+    BOOST_TEST(cycles >= at_less_latency, "at a latency of " << chip.fp_latency_cycles);
+    at_less_latency = cycles;
+  }
+}
+
+BOOST_AUTO_TEST_CASE(descriptors_are_loaded_outside_a_nest_if_it_leaves_registers_free) {
+  const auto cycles_of_nests = [](int count) {
+    const Translation kernel = compiled(R"(
+      param NESTS; array a: f32[30][4][9]; array b: f32[30][9]
+      unroll for n in 0..NESTS {
+        for j in 0..4 { for i in 0..8 { a[n][j][i + 1] = a[n][j][i] * b[n][i] } }
+      })",
+                                        {{"NESTS", count}});
+    return kernel.loops.at(kernel.loops.size() - 2).cycles;
+  };
+  BOOST_TEST(cycles_of_nests(30) == cycles_of_nests(2));
 }
 
 BOOST_AUTO_TEST_CASE(prologue_and_epilogue_are_right_for_every_trip_count) {
