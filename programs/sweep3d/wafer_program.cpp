@@ -43,7 +43,6 @@ transport::SweepProgram sweep_program_of(const Settings& settings) {
                                   {"MEDIA", constants.at("CELL_ROOM")},
                                   {"FIXUP", has_fixup(problem)},
                                   {"UNFIXED_ITERATIONS", problem.unfixed_iterations()},
-                                  {"CLAMPS", 0},
                                   {"UNROLLS_OCTANTS", 1},
                                   {"CURRENTS", problem.has_currents}});
                 return compile_kernel("kernels/sweep3d.kernel", chip, problem,
