@@ -5,6 +5,7 @@
 #include <boost/test/unit_test.hpp>
 #include <regex>
 #include <set>
+#include <sstream>
 
 #include "models/engines/fast/fast_wafer.hpp"
 #include "models/engines/reference/reference.hpp"
@@ -147,6 +148,7 @@ class VariableCheck : public Observer {
   using Values = std::map<std::string, Word>;
 
   std::map<int, std::set<Values>> states_by_line;
+  std::set<int> vector_lines;
   const Executable* program = nullptr;
   int shown = 0;
   int optimised_out = 0;
@@ -165,6 +167,10 @@ class VariableCheck : public Observer {
     static const std::regex plain_statement(R"(\s*(send\(|[\w\[\] +*&-]+ [-+*/]?= )[^{]*)");
     if (!std::regex_match(*line.compiled_from, plain_statement) ||
         line.compiled_from->find("let ") != std::string::npos) {
+      return;
+    }
+    // A vector instruction runs even if its loop has no rounds.
+    if (states_by_line[line.where.line].empty() && vector_lines.contains(line.where.line)) {
       return;
     }
     const std::vector<SourceVariable> variables =
@@ -198,6 +204,26 @@ class VariableCheck : public Observer {
   std::map<Address, int> visits_;
 };
 
+/// The lines of the loops that have become vector instructions.
+std::set<int> vector_lines_of(const std::string& source, const Translation& kernel) {
+  std::set<int> numbers;
+  std::istringstream lines(source);
+  bool is_inside = false;
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    const auto starts_here = [&](const LoopReport& loop) {
+      return loop.form == LoopReport::Form::vector && loop.where.line == number;
+    };
+    if (is_inside) {
+      numbers.insert(number);
+    }
+    is_inside = line.starts_with("for") ? std::ranges::any_of(kernel.loops, starts_here)
+                                        : is_inside && line != "}";
+  }
+  return numbers;
+}
+
 VariableCheck check_variables(int seed) {
   Dice dice(seed);
   const InputFile source{"random.kernel", random_kernel(dice)};
@@ -210,6 +236,7 @@ VariableCheck check_variables(int seed) {
   });
   const Translation kernel = compile_kernel(source, chip);
   check.program = kernel.executable.get();
+  check.vector_lines = vector_lines_of(source.contents, kernel);
   run_on_reference(with_partner(chip, kernel, expected), end_of_time, &check);
   return check;
 }
