@@ -20,6 +20,8 @@ struct SourceVariable {
   std::optional<ElementType> type;
   /// A number, or elements in memory.
   std::variant<OptimisedOut, double, Symbol> value;
+  /// Whether the bits of an integer stand for a number without a sign.
+  bool is_unsigned = false;
 };
 
 /// What a compiler tells a debugger about the code that it has made.
@@ -34,6 +36,8 @@ class DebugInfo {
   virtual std::vector<SourceLocation> calls_starting(Address pc) const = 0;
   /// The lines of the inlined calls around the instruction, innermost first.
   virtual std::vector<SourceLocation> inlined_at(Address pc) const = 0;
+  /// Of the functions with this name that the code was made from, inlined or not.
+  virtual std::vector<SourceLocation> definitions_of(const std::string& function) const = 0;
   /// The names that the source can use where the core's next instruction comes from, oldest first.
   /// Each has the value that it has at that place in the source, in that round of its loops.
   virtual std::vector<SourceVariable> variables(const CoreState& core) const = 0;

@@ -21,7 +21,7 @@ constexpr BitField dimension_count_field{3, 3};
 constexpr BitField queue_field{6, 3};
 constexpr BitField keeps_place_field{9, 1};
 constexpr BitField advances_switch_field{10, 1};
-constexpr BitField sends_control_field{11, 1};
+constexpr BitField moves_control_field{11, 1};
 constexpr BitField is_packed_field{12, 1};
 constexpr BitField ends_on_control_field{13, 1};
 constexpr BitField notifies_on_demand_field{14, 1};
@@ -76,7 +76,7 @@ std::vector<Word> encode(const Descriptor& descriptor) {
               queue_field.put(descriptor.queue) |
               keeps_place_field.put(descriptor.keeps_place ? 1 : 0) |
               advances_switch_field.put(descriptor.advances_switch ? 1 : 0) |
-              sends_control_field.put(descriptor.sends_control ? 1 : 0) |
+              moves_control_field.put(descriptor.moves_control ? 1 : 0) |
               is_packed_field.put(descriptor.is_packed ? 1 : 0) |
               ends_on_control_field.put(descriptor.ends_on_control ? 1 : 0) |
               notifies_on_demand_field.put(descriptor.notifies_on_demand ? 1 : 0) |
@@ -116,7 +116,7 @@ std::optional<Descriptor> decode_descriptor(std::span<const Word> record) {
   descriptor.length = length_field.get(record[0]);
   if (descriptor.kind == DescriptorKind::fabric_out) {
     descriptor.index = index_field.get(record[1]);
-    descriptor.sends_control = sends_control_field.get(record[0]) != 0;
+    descriptor.moves_control = moves_control_field.get(record[0]) != 0;
   } else {
     descriptor.base = base_field.get(record[1]);
     descriptor.push_task = task_from(push_task_field.get(record[1]));

@@ -47,8 +47,9 @@ struct Descriptor {
   bool advances_switch = false;
   /// Fabric out: the upper half of each wavelet that carries a 16-bit element.
   std::uint16_t index = 0;
-  /// Fabric out: its wavelets are control wavelets of the long form.
-  bool sends_control = false;
+  /// Fabric out: its wavelets are control wavelets of the long form. Fabric in: a control wavelet
+  /// is an element like any other.
+  bool moves_control = false;
   /// Fabric: a wavelet carries two 16-bit elements, the first in its lower half.
   bool is_packed = false;
   /// Fabric in: an instruction takes the control wavelet that ends it, which then starts no task.
@@ -57,6 +58,7 @@ struct Descriptor {
   /// FIFO: its tasks are activated only after the main thread has found it empty, or full.
   bool notifies_on_demand = false;
 
+  bool sends_control() const { return moves_control && kind == DescriptorKind::fabric_out; }
   bool operator==(const Descriptor&) const = default;
 };
 

@@ -56,7 +56,7 @@ Code::Code(const CoreParameters& core, int colors, const Memory& memory, Address
         instructions_.emplace_back(decode_for(core, colors, memory.load(pc, instruction_bytes)));
     if (instruction.spec != nullptr && instruction.spec->action == Action::load_descriptor) {
       loads_control_sender_ |=
-          descriptor_loaded_by(instruction, memory).value_or(Descriptor{}).sends_control;
+          descriptor_loaded_by(instruction, memory).value_or(Descriptor{}).sends_control();
     }
   }
 }

@@ -181,7 +181,7 @@ Core::Obstacle Core::fabric_obstacle(const Operation& operation) {
       if (!queues_.has_wavelet(queue, now(), ahead)) {
         return Stall::input_empty;
       }
-      wavelets = queues_.is_control(queue, ahead) ? ahead : wavelets;
+      wavelets = ends_at(operation, queue, ahead) ? ahead : wavelets;
     }
   }
   for (const QueueId queue : operation.claims.outputs) {

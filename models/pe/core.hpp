@@ -145,6 +145,7 @@ class Core {
   // Data instructions
   Operation& bind_operation(const DecodedInstruction& instruction);
   Obstacle prepare_operation(const DecodedInstruction& instruction, Step& step);
+  bool ends_at(const Operation& operation, QueueId queue, int ahead);
   int elements_before_control(const Operation& operation);
   void launch_microthread();
   /// Carries out the planned step. Returns whether that completes the operation.

@@ -17,7 +17,7 @@ Descriptor read_descriptor(const Memory& memory, ByteRange bytes, const Code& co
   const std::span record = std::span(buffer).first((bytes.end - bytes.first) / word_bytes);
   memory.read(bytes.first, std::as_writable_bytes(record));
   const std::optional<Descriptor> descriptor = decode_descriptor(record);
-  if (!descriptor || (descriptor->sends_control && !code.loads_control_sender())) {
+  if (!descriptor || (descriptor->sends_control() && !code.loads_control_sender())) {
     throw Fault{FaultKind::bad_descriptor, bytes.first};
   }
   return *descriptor;

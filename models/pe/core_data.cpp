@@ -35,13 +35,27 @@ Core::Obstacle Core::prepare_operation(const DecodedInstruction& instruction, St
   return std::nullopt;
 }
 
+/// Whether a wavelet in one of the operation's queues is a control wavelet that ends it.
+bool Core::ends_at(const Operation& operation, QueueId queue, int ahead) {
+  if (!queues_.is_control(queue, ahead)) {
+    return false;
+  }
+  for (const DescriptorId id : operation.claims.descriptors) {
+    const Descriptor& input = state_.control.descriptors[id].descriptor;
+    if (input.kind == DescriptorKind::fabric_in && input.queue == number(queue)) {
+      return !input.moves_control;
+    }
+  }
+  return true;
+}
+
 /// Of the next step of an operation that `fabric_obstacle` has let pass. A control wavelet that
 /// comes first ends the receive, and stays to start its task.
 int Core::elements_before_control(const Operation& operation) {
   int wavelets = operation.step_wavelets();
   for (const QueueId queue : operation.claims.inputs) {
     for (int ahead = 0; ahead < wavelets; ++ahead) {
-      wavelets = queues_.is_control(queue, ahead) ? ahead : wavelets;
+      wavelets = ends_at(operation, queue, ahead) ? ahead : wavelets;
     }
   }
   return std::min(operation.is_packed ? 2 * wavelets : wavelets, operation.step_elements());
@@ -150,8 +164,9 @@ Word Core::read_element(const Operation& operation, int index, const Step& step,
   const bool is_upper_half = operation.is_packed && element % 2 == 1;
   if (!is_upper_half) {
     const Descriptor& descriptor = state_.control.descriptors[operand.descriptor()].descriptor;
-    payloads[index] =
-        queues_.receive(static_cast<QueueId>(descriptor.queue), now(), state_.counters).payload;
+    const Wavelet wavelet =
+        queues_.receive(static_cast<QueueId>(descriptor.queue), now(), state_.counters);
+    payloads[index] = wavelet.payload & ~(wavelet.is_control ? control_word::long_form_flag : 0);
   }
   return is_upper_half ? payloads[index] >> half_word_bits : payloads[index];
 }
@@ -177,8 +192,8 @@ void Core::write_element(const Operation& operation, const Step& step, int eleme
   const Descriptor& output = state_.control.descriptors[result.descriptor()].descriptor;
   payload |= bytes == word_bytes || output.is_packed ? 0 : Word{output.index} << half_word_bits;
   const Wavelet wavelet{
-      .payload = output.sends_control ? payload | control_word::long_form_flag : payload,
-      .is_control = output.sends_control,
+      .payload = output.sends_control() ? payload | control_word::long_form_flag : payload,
+      .is_control = output.sends_control(),
       .advances_sender = output.advances_switch && operation.remaining == 0};
   queues_.send(static_cast<QueueId>(output.queue), wavelet, now(), state_.counters);
 }

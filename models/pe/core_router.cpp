@@ -54,7 +54,7 @@ void Core::send_control(const DecodedInstruction& instruction) {
   Word payload = control_word::with_command(SwitchCommand::advance);
   if (instruction.spec->action == Action::send_control) {
     payload = (state_.registers[b] & ~control_word::long_form_flag) |
-              (output.sends_control ? control_word::long_form_flag : 0);
+              (output.sends_control() ? control_word::long_form_flag : 0);
   }
   queues_.send(static_cast<QueueId>(output.queue), {.payload = payload, .is_control = true}, now(),
                state_.counters);

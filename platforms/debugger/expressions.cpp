@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "models/debug/values.hpp"
 #include "models/image/elements.hpp"
@@ -52,6 +53,13 @@ void narrow(Symbol& elements, std::int64_t first, std::int64_t end, const std::s
   elements.address += first * per_row * size_of(elements.type);
   elements.extents.front() = end - first;
   elements.count = elements.extents.front() * per_row;
+}
+
+std::vector<double> as_declared(std::vector<double> values, const SourceVariable& variable) {
+  for (double& value : values) {
+    value += variable.is_unsigned && value < 0 ? std::ldexp(1, 8 * size_of(*variable.type)) : 0;
+  }
+  return values;
 }
 
 std::string nested_text(std::span<const double> values, std::span<const std::uint32_t> extents,
@@ -129,10 +137,12 @@ SourceVariable evaluate(const std::string& expression, const Executable& program
 std::string value_text(const SourceVariable& variable, const Memory& memory) {
   if (const auto* elements = std::get_if<Symbol>(&variable.value)) {
     std::size_t room = most_elements_shown;
-    return nested_text(values_of(*elements, memory), elements->extents, elements->type, room);
+    return nested_text(as_declared(values_of(*elements, memory), variable), elements->extents,
+                       elements->type, room);
   }
   if (const double* value = std::get_if<double>(&variable.value)) {
-    return variable.type ? values_text({value, 1}, *variable.type) : fmt::to_string(*value);
+    return variable.type ? values_text(as_declared({*value}, variable), *variable.type)
+                         : fmt::to_string(*value);
   }
   return "<optimised out>";
 }

@@ -138,10 +138,16 @@ Instructions Sources::find_label(const std::string& name, const Executable* only
         found[program].insert(address);
       }
     }
+    if (program->debug_info) {
+      for (const SourceLocation& function : program->debug_info->definitions_of(name)) {
+        Line first{function.file, function.line};
+        found[program].merge(find_line(first, program).at(program));
+      }
+    }
   }
   if (found.empty()) {
-    throw Refusal(
-        fmt::format("'{}' is no label, LINE or FILE:LINE{}", name, did_you_mean(name, known)));
+    throw Refusal(fmt::format("'{}' is no label, function, LINE or FILE:LINE{}", name,
+                              did_you_mean(name, known)));
   }
   return found;
 }

@@ -32,11 +32,8 @@ Options::Allowed options_of(DescriptorKind kind) {
               {"control", nothing},
               {"packed", nothing}};
     case DescriptorKind::fabric_in:
-      return {{"length", value},
-              {"packed", nothing},
-              {"on_control", nothing},
-              {"activate", value},
-              {"unblock", value}};
+      return {{"length", value},       {"packed", nothing}, {"control", nothing},
+              {"on_control", nothing}, {"activate", value}, {"unblock", value}};
     case DescriptorKind::none:
       break;
   }
@@ -161,7 +158,7 @@ class DescriptorResolver {
     }
     descriptor_.queue = names_.integer(subject_, {0, max_queues - 1}, "a queue");
     descriptor_.advances_switch = options_.has("advance");
-    descriptor_.sends_control = options_.has("control");
+    descriptor_.moves_control = options_.has("control");
     descriptor_.is_packed = options_.has("packed");
     descriptor_.push_task = option("activate", {0, task_count - 1});
     descriptor_.pop_task = option("unblock", {0, task_count - 1});

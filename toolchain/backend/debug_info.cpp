@@ -171,6 +171,9 @@ class ModuleDebugInfo : public DebugInfo {
   std::vector<SourceLocation> inlined_at(Address pc) const override {
     return lines_of(names_.callers_of(at(pc).origin));
   }
+  std::vector<SourceLocation> definitions_of(const std::string& function) const override {
+    return names_.definitions_of(function);
+  }
 
   std::vector<SourceVariable> variables(const CoreState& core) const override {
     const InstructionInfo& instruction = at(core.control.pc);
@@ -180,6 +183,7 @@ class ModuleDebugInfo : public DebugInfo {
       const auto read = [&](const auto& binding) { return evaluate(binding, instruction, reader); };
       variables.push_back(std::visit(read, name->binding));
       variables.back().name = name->text;
+      variables.back().is_unsigned = name->is_unsigned;
     }
     return variables;
   }

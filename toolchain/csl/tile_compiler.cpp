@@ -30,7 +30,7 @@ class TileCompiler {
         lower();
         has_learned = evaluator_.facts() != assumed;
       }
-      const LinkedProgram linked = link(evaluator_.lowering(), request().chip);
+      const LinkedProgram linked = link_program();
       return {describe(linked), linked.patches};
     } catch (const Refusal& refusal) {
       throw evaluator_.explain(refusal);
@@ -38,6 +38,17 @@ class TileCompiler {
   }
 
  private:
+  /// What is refused now is the whole program's fault, even if a library's code comes first.
+  LinkedProgram link_program() {
+    try {
+      return link(evaluator_.lowering(), request().chip);
+    } catch (const Refusal& refusal) {
+      throw refusal.where().file.starts_with('<')
+          ? Refusal({program_.file->input.name, 1}, refusal.cause())
+          : refusal;
+    }
+  }
+
   /// A task of the machine's, and the function of the IR that it starts at.
   struct Entry {
     bool is_control = false;

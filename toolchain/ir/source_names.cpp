@@ -7,11 +7,27 @@
 
 namespace wse::compiler {
 
-void SourceNames::define(std::string name, Binding binding, bool is_global) {
+void SourceNames::define(std::string name, Binding binding, bool is_global, bool is_unsigned) {
   if (!is_global) {
     open_names_.push_back(names_.size());
   }
-  names_.push_back({std::move(name), std::move(binding), is_global, ++now_});
+  names_.push_back({std::move(name), std::move(binding), is_global, ++now_, never, is_unsigned});
+}
+
+void SourceNames::define_throughout(std::string name, Binding binding, bool is_unsigned) {
+  names_throughout_.push_back({std::move(name), std::move(binding), true, 0, never, is_unsigned});
+}
+
+void SourceNames::define_function(std::string_view name, const SourceLocation& where) {
+  std::vector<SourceLocation>& definitions = functions_[std::string(name)];
+  if (std::ranges::count(definitions, where) == 0) {
+    definitions.push_back(where);
+  }
+}
+
+std::vector<SourceLocation> SourceNames::definitions_of(const std::string& function) const {
+  const auto found = functions_.find(function);
+  return found != functions_.end() ? found->second : std::vector<SourceLocation>{};
 }
 
 void SourceNames::close_scope(std::size_t scope) {
@@ -107,6 +123,11 @@ std::vector<const SourceNames::Name*> SourceNames::visible_at(const Place& place
     if (is_alive && (name->is_global || name->from > place.nesting.called_at) &&
         seen.insert(name->text).second) {
       visible.push_back(&*name);
+    }
+  }
+  for (const Name& name : names_throughout_) {
+    if (seen.insert(name.text).second) {
+      visible.push_back(&name);
     }
   }
   std::ranges::reverse(visible);

@@ -5,10 +5,12 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "models/support/refusal.hpp"
 #include "toolchain/ir/graph.hpp"
 
 /// What the names of the source stand for at each place in it, for a debugger. No pass reads this
@@ -59,6 +61,8 @@ class SourceNames {
     bool is_global = false;
     Moment from = 0;
     Moment until = never;
+    /// For an integer.
+    bool is_unsigned = false;
   };
 
   /// Where the walk stands in statements and calls.
@@ -89,7 +93,10 @@ class SourceNames {
 
   // For the front end.
 
-  void define(std::string name, Binding binding, bool is_global);
+  void define(std::string name, Binding binding, bool is_global, bool is_unsigned = false);
+  /// A name that every place can use, unless another hides it.
+  void define_throughout(std::string name, Binding binding, bool is_unsigned);
+  void define_function(std::string_view name, const SourceLocation& where);
   /// Gives what `close_scope` takes, which ends the local names that were defined in between.
   std::size_t open_scope() const { return open_names_.size(); }
   void close_scope(std::size_t scope);
@@ -121,6 +128,7 @@ class SourceNames {
   std::vector<int> callers_of(int origin) const;
   /// Whether every path through the source to the later origin passes the earlier one.
   bool dominates(int earlier, int later) const;
+  std::vector<SourceLocation> definitions_of(const std::string& function) const;
   /// Oldest first, without those that others hide.
   std::vector<const Name*> visible_at(const Place& place) const;
   std::optional<ValueId> value_at(int variable, Moment moment) const;
@@ -145,6 +153,8 @@ class SourceNames {
   int last_value_ = 0;
 
   std::vector<Name> names_;
+  std::vector<Name> names_throughout_;
+  std::map<std::string, std::vector<SourceLocation>> functions_;
   std::vector<std::size_t> open_names_;
   /// By origin.
   std::vector<Place> places_;

@@ -54,6 +54,9 @@ std::optional<Value> Checker::function_body(const Token& call, const FunctionNam
   Activation caller = std::exchange(activation_, {.function = &declaration});
   const std::optional<SourceNames::Nesting> outer =
       library_call_ ? std::nullopt : std::optional(module_.names.enter_call());
+  if (!library_call_) {
+    module_.names.define_function(declaration.token.text, declaration.token.where());
+  }
   const std::size_t scope = open_scope({});
   const FastMath fast_math = graph_.fast_math();
   graph_.set_fast_math(function.fast_math);

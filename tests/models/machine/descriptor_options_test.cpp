@@ -40,6 +40,16 @@ BOOST_AUTO_TEST_CASE(on_control_takes_the_wavelet_and_replaces_the_microthreads_
   BOOST_TEST(ended.outcome.tiles[0].counters.wavelets_received == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_receive_with_control_takes_a_control_wavelet_as_an_element) {
+  const BenchRun run = lone_core({"send out0", "send out0, control",
+                                  "receive in0, length=3, control", "walk c, length=3"},
+                                 {"li r2, 7", "li r3, 0x30005", "mov d0, r2", "mov d1, r3",
+                                  "mov d0, r2", "receive: mov d3, d2"})
+                           .run();
+  BOOST_TEST(run.words("c", 3) == "7 196613 7");
+  BOOST_TEST(run.issues("receive") == "0 1 2");
+}
+
 BOOST_AUTO_TEST_CASE(a_fifo_on_demand_activates_only_a_task_that_has_waited) {
   const auto activations = [](const std::string& first) {
     return lone_core({"fifo c, on_push=8, on_demand"},

@@ -146,6 +146,16 @@ def test_the_debugger_goes_back_over_the_hosts_commands(example):
     assert shown.count("the command exited with 0") == 2
 
 
+def test_the_debugger_knows_functions_params_and_unsigned_numbers(example):
+    source = Path("pe.csl")
+    source.write_text(source.read_text().replace(
+        "fn dot() void {", "var calls: u16 = 40000;\nfn dot() void {\n  calls += 1;"))
+    commands = ["break finish pe 1 0", "continue", "print piece", "print calls"]
+    shown = example.wsesim("debug", "platform.yaml", *SMALL, stdin="\n".join(commands)).stdout
+    values = [line.rpartition(" = ")[2] for line in shown.splitlines() if " = " in line]
+    assert values[-2:] == ["10", "40001"]
+
+
 def test_the_floorplan_reaches_the_compiler_and_the_run(example):
     def report_with(*settings):
         example.wsesim("csl", *SMALL, *settings, "--out=results", "--", "bash", "commands.sh")

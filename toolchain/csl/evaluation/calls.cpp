@@ -147,6 +147,10 @@ Value Evaluator::run_body(const Type* result) {
     }
     return end;
   };
+  if (!is_comptime()) {
+    code().module().names.define_function(node.name,
+                                          frame().function->definition->location.where());
+  }
   const auto caller = code().module().names.enter_call();
   Value value = in_scope([&] { return with_target(Target::Kind::function, {}, result, run); });
   code().module().names.leave(caller);
@@ -276,6 +280,7 @@ void Evaluator::build_instance(Instance& instance, const Type* result,
 }
 
 void Evaluator::finish_round() {
+  publish_globals();
   compiler::mark_recursive_functions(code().module());
   for (const auto& [key, instance] : instances_) {
     if (!instance.local_in_memory || !code().module().functions[instance.number].is_recursive) {

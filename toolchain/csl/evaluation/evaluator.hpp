@@ -227,6 +227,7 @@ class Evaluator {
   void bind(std::string_view name, Value value);
   /// Shows the debugger the newest locals.
   void publish(std::size_t count);
+  void publish_globals();
   Value execute(const Expression& statement);
   /// Nothing if only the PE can tell.
   std::optional<bool> truth_of(const Value& condition);

@@ -230,6 +230,16 @@ void Evaluator::publish(std::size_t count) {
   }
 }
 
+void Evaluator::publish_globals() {
+  for (const ModuleInstance* each : modules_) {
+    for (const auto& [name, global] : each->globals) {
+      if (global.object && !each->file->input.name.starts_with('<')) {
+        lowering_->storage.publish_global(global.object);
+      }
+    }
+  }
+}
+
 void Evaluator::bind(std::string_view name, Value value) {
   const Place place = place_holding(std::move(value));
   place.at.object->name = name;

@@ -206,7 +206,8 @@ DescriptorPlan Operands::plan(const Value& dsd, Endpoint endpoint, int element_b
       .fixed = {.kind = endpoint.is_output ? DescriptorKind::fabric_out : DescriptorKind::fabric_in,
                 .queue = static_cast<std::uint8_t>(queues_.queue_of(endpoint)),
                 .advances_switch = endpoint.advances_switch != 0,
-                .sends_control = endpoint.is_control != 0},
+                .moves_control =
+                    endpoint.is_output ? endpoint.is_control != 0 : !options.on_control},
       .length = length_of(dsd)};
   fabric.fixed.is_packed = endpoint.is_packed && element_bytes < word_bytes;
   if (options.on_control && !endpoint.is_output) {

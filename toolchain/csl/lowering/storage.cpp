@@ -295,29 +295,6 @@ Value Storage::snapshot(const Value& value) {
   return load(copy);
 }
 
-void Storage::publish(const std::shared_ptr<Object>& local) {
-  using compiler::SourceNames;
-  const Type* type = local->type;
-  const Type* scalar = type->is(Type::Kind::array) ? type->element : type;
-  if (scalar->is_comptime_only || (scalar->bits != 16 && scalar->bits != 32) ||
-      scalar->is(Type::Kind::pointer)) {
-    return;
-  }
-  SourceNames& names = code_.module().names;
-  if (is_in_registers({local})) {
-    names.define(local->name, SourceNames::OfVariable{variable_at({local}, slots_of(type)[0])},
-                 false);
-  } else if (local->kind == Object::Kind::variable) {
-    names.define(local->name,
-                 SourceNames::OfElements{stored_type(scalar), array_of(local), code_.integer(0),
-                                         type->extents},
-                 false);
-  } else if (local->kind == Object::Kind::constant && type == scalar &&
-             !type->is(Type::Kind::handle)) {
-    names.define(local->name, node_of(code_, local->value), false);
-  }
-}
-
 void Storage::append_slots(const Type* type, std::vector<ElementType>& slots) {
   if (type->has_fields()) {
     for (const Type::Field& field : type->fields) {

@@ -49,6 +49,8 @@ class Storage {
 
   /// Tells the debugger of a local that is a number of up to 32 bits, or an array of such.
   void publish(const std::shared_ptr<Object>& local);
+  /// The same once all code has been made, for a known number or what has been put in memory.
+  void publish_global(const std::shared_ptr<Object>& global);
 
   /// The names of the locals that have been given memory, as they came. Each has just one place
   /// there, so a recursive function can have none.

@@ -11,9 +11,9 @@ constexpr std::string_view race = "work that depends on whether a microthread ha
 /// descriptors does not compile until it is decided here.
 std::string_view obstacle_in(const Descriptor& descriptor) {
   const auto& [kind, length, base, dimension_count, dimensions, keeps_place, push_task, pop_task,
-               queue, advances_switch, index, sends_control, is_packed, ends_on_control,
+               queue, advances_switch, index, moves_control, is_packed, ends_on_control,
                notifies_on_demand] = descriptor;
-  if (sends_control) {
+  if (descriptor.sends_control()) {
     return "a descriptor that sends control wavelets";
   }
   return is_packed ? "two elements in one wavelet" : "";

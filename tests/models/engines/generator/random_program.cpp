@@ -365,6 +365,10 @@ class Programmer {
   }
 
   void await_control(const Errand& errand) {
+    if (draw_.maybe(Feature::long_control, 20)) {
+      out_.emit("mov", {"r1", out_.load({".receive", fmt::format("in{}, control", errand.input)})});
+      return;
+    }
     if (draw_.chance(50)) {
       // The control wavelet ends this receive before its first element.
       out_.emit("mov", {"r1", out_.load(receiving(errand.input, 3))});
