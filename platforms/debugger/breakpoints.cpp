@@ -18,12 +18,12 @@ std::string pe_clause(const std::optional<Coord>& pe) {
   return pe ? "on PE " + to_string(*pe) : "on any PE";
 }
 
-Symbol watchable(const std::string& expression, const Pe& pe) {
-  const SourceVariable variable = evaluate(expression, pe.program(), pe.core());
-  const auto* elements = std::get_if<Symbol>(&variable.value);
-  return elements != nullptr ? *elements
-                             : throw Refusal(fmt::format(
-                                   "'{}' is not in memory, so it cannot be watched", expression));
+SourceVariable watchable(const std::string& expression, const Pe& pe) {
+  SourceVariable variable = evaluate(expression, pe.program(), pe.core());
+  if (!std::holds_alternative<Symbol>(variable.value)) {
+    throw Refusal(fmt::format("'{}' is not in memory, so it cannot be watched", expression));
+  }
+  return variable;
 }
 
 /// In each program that has the array.
@@ -83,8 +83,7 @@ void Debugger::add_watchpoint(Words& words) {
   Trigger trigger{.pe = take_pe_clause(words, selected_)};
   if (trigger.pe) {
     const Pe watched{control_.image(), control_.state(), *trigger.pe};
-    const Symbol elements = watchable(expression, watched);
-    trigger.watched[&watched.program()] = elements;
+    trigger.watched.emplace(&watched.program(), watchable(expression, watched));
   } else {
     trigger.watched = watchable_anywhere(expression, control_.image(), control_.state());
   }

@@ -39,7 +39,7 @@ std::span<const Debugger::Command> Debugger::commands() {
   constexpr bool repeats = true;
   static constexpr auto table = std::to_array<Command>({
       {"break", "b", "[PLACE [pe X Y] | cycle N]",
-       "Stop at LINE, FILE:LINE or a label, on any PE or on one; or before a cycle",
+       "Stop at LINE, FILE:LINE, a label or a function, on any PE or on one; or before a cycle",
        &D::add_breakpoint},
       {"watch", "w", "ARRAY [pe X Y | pe any]", "Stop when an array, a row or an element changes",
        &D::add_watchpoint},

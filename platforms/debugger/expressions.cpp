@@ -147,9 +147,11 @@ std::string value_text(const SourceVariable& variable, const Memory& memory) {
   return "<optimised out>";
 }
 
-std::vector<std::string> change_lines(const std::string& name, const Symbol& elements,
-                                      std::span<const double> before, const Memory& memory) {
-  const std::vector<double> now = values_of(elements, memory);
+std::vector<std::string> change_lines(const std::string& name, const SourceVariable& watched,
+                                      std::span<const double> old_values, const Memory& memory) {
+  const auto& elements = std::get<Symbol>(watched.value);
+  const std::vector<double> before = as_declared({old_values.begin(), old_values.end()}, watched);
+  const std::vector<double> now = as_declared(values_of(elements, memory), watched);
   std::vector<std::string> lines;
   std::size_t changes = 0;
   for (std::size_t i = 0; i < now.size(); ++i) {
@@ -164,7 +166,7 @@ std::vector<std::string> change_lines(const std::string& name, const Symbol& ele
       rest /= *extent;
     }
     lines.push_back(fmt::format("{}{}: {} -> {}", name, indices,
-                                values_text(before.subspan(i, 1), elements.type),
+                                values_text({&before[i], 1}, elements.type),
                                 values_text({&now[i], 1}, elements.type)));
   }
   if (changes > lines.size()) {

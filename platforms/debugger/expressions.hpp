@@ -21,7 +21,7 @@ SourceVariable evaluate(const std::string& expression, const Executable& program
 std::string value_text(const SourceVariable& variable, const Memory& memory);
 
 /// A line for each of the first few elements that differ, such as "x[1][2]: 0 -> 1.5".
-std::vector<std::string> change_lines(const std::string& name, const Symbol& elements,
-                                      std::span<const double> before, const Memory& memory);
+std::vector<std::string> change_lines(const std::string& name, const SourceVariable& watched,
+                                      std::span<const double> old_values, const Memory& memory);
 
 }  // namespace wse::debugger

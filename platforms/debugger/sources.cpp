@@ -157,7 +157,10 @@ std::optional<std::string> Sources::read(const std::string& file) const {
   if (digest == platform_.input_digests.end()) {
     const auto& built_in =
         std::ranges::find(catalog(), platform_.program, &CatalogEntry::name)->sources;
-    const auto source = std::ranges::find(built_in, file, &EmbeddedFile::name);
+    // A program that also takes users' kernels marks its own in this way.
+    const std::string mark = fmt::format("<{}>/", platform_.program);
+    const std::string path = file.starts_with(mark) ? "kernels/" + file.substr(mark.size()) : file;
+    const auto source = std::ranges::find(built_in, path, &EmbeddedFile::name);
     return source != built_in.end() ? std::optional(std::string(source->contents)) : std::nullopt;
   }
   // A pipe cannot be read twice.

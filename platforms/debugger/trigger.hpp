@@ -6,14 +6,14 @@
 #include <vector>
 
 #include "models/chip/geometry.hpp"
-#include "models/image/executable.hpp"
+#include "models/image/debug_info.hpp"
 
 namespace wse::debugger {
 
 /// For each program, some of its instructions.
 using Instructions = std::map<const Executable*, std::set<Address>>;
-/// For each program, some of its memory.
-using Elements = std::map<const Executable*, Symbol>;
+/// For each program, a variable that is in memory.
+using Elements = std::map<const Executable*, SourceVariable>;
 
 /// A reason to stop the wafer: a breakpoint, a watchpoint, or the goal of a step.
 struct Trigger {

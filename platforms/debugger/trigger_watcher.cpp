@@ -42,7 +42,9 @@ TriggerWatcher::TriggerWatcher(const Image& image, const WaferState& start,
 
 void TriggerWatcher::add_probe(const Trigger& trigger, Coord at, const CoreState& core) {
   const Executable* program = image_.tiles[at].executable.get();
-  Probe probe{&trigger, entry_for(trigger.arrivals, program), entry_for(trigger.watched, program)};
+  const SourceVariable* watched = entry_for(trigger.watched, program);
+  Probe probe{&trigger, entry_for(trigger.arrivals, program),
+              watched != nullptr ? &std::get<Symbol>(watched->value) : nullptr};
   if (probe.arrivals == nullptr && probe.watched == nullptr) {
     return;
   }

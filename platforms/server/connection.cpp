@@ -39,15 +39,17 @@ std::optional<Message> Connection::receive() {
   if (!header.is_object() || !header.value("bytes", Json(0U)).is_number_unsigned()) {
     throw Refusal("a request must be a JSON object on one line, and its 'bytes' a count");
   }
-  constexpr std::size_t most_bytes = std::size_t{1} << 40;
   const auto bytes = header.value("bytes", std::size_t{0});
-  if (bytes > most_bytes) {
-    throw Refusal("a request has more 'bytes' than any wafer");
-  }
   header.erase("bytes");
-  Message message{header.dump(), std::string(bytes, '\0')};
-  if (!std::cin.read(message.payload.data(), std::ssize(message.payload))) {
-    throw Refusal("the input ends within a request's bytes");
+  Message message{header.dump(), {}};
+  // Piece by piece, so that a wrong count takes no more memory than what has come.
+  constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+  for (std::string& payload = message.payload; payload.size() < bytes;) {
+    const std::size_t filled = payload.size();
+    payload.resize(filled + std::min(piece_bytes, bytes - filled));
+    if (!std::cin.read(&payload[filled], static_cast<std::streamsize>(payload.size() - filled))) {
+      throw Refusal("the input ends within a request's bytes");
+    }
   }
   return message;
 }

@@ -130,8 +130,7 @@ Reply Requests::write_out(const Request& request) {
 
 Reply Requests::save(const Request& request) {
   const std::string file = checkpoint_file(request.keys);
-  require_not_input(file, wafer_.platform().input_digests);
-  require_replaceable(file, checkpoint_opening, "a checkpoint");
+  require_checkpoint_place(file, wafer_.platform().input_digests);
   save_checkpoint(file, wafer_.image(), wafer_.state());
   return {};
 }

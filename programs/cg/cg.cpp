@@ -18,7 +18,7 @@ class ConjugateGradients final : public Workload {
       : chip_(std::move(chip)),
         grid_(read_grid(platform)),
         block_(program.integer("block", {1, 1000}, 8)),
-        iterations_(program.integer("iterations", {1, 1'000'000}, 10'000)),
+        iterations_(program.integer("max_iterations", {1, 1'000'000}, 10'000)),
         tolerance_(program.real("tolerance", {1e-7, 1}, 1e-5)),
         where_(program.where("block")) {}
 

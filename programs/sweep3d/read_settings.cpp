@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "programs/sweep3d/wafer_program.hpp"
 #include "programs/transport/keys.hpp"
 #include "programs/transport/long_run.hpp"
@@ -52,7 +54,7 @@ void add_warnings(Keys& program, Settings& settings) {
     }
   }
   const int iterations = expected_iterations(problem);
-  const int plain = problem.is_tested() ? 0 : problem.unfixed_iterations();
+  const int plain = std::min(problem.unfixed_iterations(), iterations);
   const double grinds = problem.grinds_of_an_iteration();
   if (const auto note =
           transport::long_run_note(settings.where, {plain * grinds, (iterations - plain) * grinds},

@@ -8,9 +8,12 @@
 
 namespace wse::transport {
 
-/// The work of a run. Grinds that branch on their data are much slower to simulate.
+/// The work of a run, by what it costs to simulate.
 struct Grinds {
   double plain = 0;
+  /// With a fixup that does not branch.
+  double fixed = 0;
+  /// In sweeps that branch on their data.
   double branching = 0;
 };
 

@@ -60,7 +60,10 @@ class CodeGenerator {
     run_pass("coalesce_copies", coalesce_copies);
     place_arrays(functions_, context_);
     show("descriptors", functions_);
-    run_pass("schedule", schedule);
+    // The assembler refuses the rest, and names what is too large.
+    if (data_bytes() <= chip_.memory_bytes) {
+      run_pass("schedule", schedule);
+    }
     run_pass("remove_dead_code", remove_dead_code);
     std::ranges::for_each(functions_, drop_dead_holders);
     show("schedule", functions_);
@@ -116,6 +119,14 @@ class CodeGenerator {
                   fmt::format("an instruction of this program needs more than the chip's {} "
                               "descriptor registers",
                               chip_.descriptor_registers));
+  }
+
+  std::int64_t data_bytes() const {
+    std::int64_t bytes = 0;
+    for (const Array& array : module_.arrays) {
+      bytes += std::int64_t{array.count} * size_of(array.type);
+    }
+    return bytes;
   }
 
   /// Refuses at once what could never fit, so that no later pass labours over it.

@@ -58,7 +58,7 @@ struct Stream {
   /// The index of an instruction's first element, and the step to its next.
   Affine index;
   int stride = 0;
-  /// What a round of the innermost loop adds to the index, if that is always the same.
+  /// What a round of the innermost counted loop adds to the index, if that is always the same.
   std::optional<std::int64_t> step;
   /// What the index counts from, if the walk has no array.
   std::optional<NodeId> pointer;

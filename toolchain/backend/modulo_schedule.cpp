@@ -28,14 +28,13 @@ constexpr int coolings = 4;
 
 class ModuloScheduler {
  public:
-  ModuloScheduler(const DependenceGraph& graph, const Pressure& pressure,
-                  std::span<const Relay> relays, int most_stages)
-      : graph_(graph),
-        pressure_(pressure),
-        relays_(relays),
-        most_stages_(most_stages),
-        steady_(graph, 1),
-        positions_(graph.size()) {}
+  explicit ModuloScheduler(const SchedulingProblem& problem)
+      : graph_(problem.graph),
+        pressure_(problem.pressure),
+        relays_(problem.relays),
+        most_stages_(problem.most_stages),
+        steady_(graph_, 1),
+        positions_(graph_.size()) {}
 
   CostedSchedule run() {
     CostedSchedule best{ModuloSchedule::plain(graph_.size())};
@@ -168,15 +167,12 @@ class ModuloScheduler {
 
 }  // namespace
 
-CostedSchedule modulo_schedule(const DependenceGraph& graph, const Pressure& pressure,
-                               std::span<const Relay> relays, int most_stages) {
-  return ModuloScheduler(graph, pressure, relays, most_stages).run();
+CostedSchedule modulo_schedule(const SchedulingProblem& problem) {
+  return ModuloScheduler(problem).run();
 }
 
-CostedSchedule improve_schedule(const CostedSchedule& start, const DependenceGraph& graph,
-                                const Pressure& pressure, std::span<const Relay> relays,
-                                int most_stages) {
-  return ModuloScheduler(graph, pressure, relays, most_stages).improve(start);
+CostedSchedule improve_schedule(const SchedulingProblem& problem, const CostedSchedule& start) {
+  return ModuloScheduler(problem).improve(start);
 }
 
 }  // namespace wse::compiler

@@ -5,6 +5,15 @@
 
 namespace wse::compiler {
 
+struct SchedulingProblem {
+  DependenceGraph graph;
+  Pressure pressure;
+  std::vector<Relay> relays;
+  int most_stages = 1;
+
+  bool operator==(const SchedulingProblem&) const = default;
+};
+
 struct CostedSchedule {
   ModuloSchedule schedule;
   /// For a round: its cycles, its time from receive to send, and the registers that it lacks.
@@ -18,12 +27,9 @@ struct CostedSchedule {
 /// the stages follow from the dependences, and the interval from timing it. Vector instructions
 /// fill the issue slot in blocks, which defeats placing lines one by one in a reservation table.
 /// The order is found by a local search instead, which is the same on every host.
-CostedSchedule modulo_schedule(const DependenceGraph& graph, const Pressure& pressure,
-                               std::span<const Relay> relays, int most_stages);
+CostedSchedule modulo_schedule(const SchedulingProblem& problem);
 
 /// The same search from a given order, among those whose interval is no longer than its own.
-CostedSchedule improve_schedule(const CostedSchedule& start, const DependenceGraph& graph,
-                                const Pressure& pressure, std::span<const Relay> relays,
-                                int most_stages);
+CostedSchedule improve_schedule(const SchedulingProblem& problem, const CostedSchedule& start);
 
 }  // namespace wse::compiler

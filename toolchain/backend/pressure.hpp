@@ -23,6 +23,8 @@ struct Pressure {
   int locals = 0;
   /// The other registers that the lines name. They count as needed throughout.
   int others = 0;
+
+  bool operator==(const Pressure&) const = default;
 };
 
 }  // namespace wse::compiler

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "toolchain/backend/bundles.hpp"
 #include "toolchain/backend/list_schedule.hpp"
@@ -100,30 +101,32 @@ class Scheduler {
 
   /// The search may trade a longer round for a quicker relay, or miss a good order. Neither may let
   /// a chip with slower arithmetic get shorter rounds, so that chip's schedule is tried too.
-  CostedSchedule search(const Bundles& bundles, Chip chip, int most_stages) const {
-    const Pressure pressure = bundles.pressure(occurrences_);
-    const std::vector<Relay> relays = bundles.relays(code_);
-    const DependenceGraph graph = bundles.graph(code_, chip);
-    CostedSchedule found = modulo_schedule(graph, pressure, relays, most_stages);
-    if (++chip.fp_latency_cycles > longest_compared_latency) {
-      return found;
+  CostedSchedule search(const Bundles& bundles, const SchedulingProblem& problem, Chip chip) {
+    // Copies of a loop, as after `unroll`, pose the same problem.
+    if (const auto known = std::ranges::find(solved_, problem, &Solved::first);
+        known != solved_.end()) {
+      return known->second;
     }
-    const DependenceGraph slower_graph = bundles.graph(code_, chip);
-    if (slower_graph == graph || found.interval <= SteadyState(slower_graph, 1).bound().cycles) {
-      return found;
+    CostedSchedule found = modulo_schedule(problem);
+    ++chip.fp_latency_cycles;
+    SchedulingProblem slower = problem;
+    slower.graph = bundles.graph(code_, chip);
+    if (chip.fp_latency_cycles <= longest_compared_latency && slower != problem &&
+        found.interval > SteadyState(slower.graph, 1).bound().cycles) {
+      const CostedSchedule other = search(bundles, slower, chip);
+      found = other.interval < found.interval ? improve_schedule(problem, other) : found;
     }
-    const CostedSchedule slower = search(bundles, chip, most_stages);
-    return slower.interval < found.interval
-               ? improve_schedule(slower, graph, pressure, relays, most_stages)
-               : found;
+    solved_.emplace_back(problem, found);
+    return found;
   }
 
-  Plan plan(Lines body, int copies, std::optional<int> count) const {
+  Plan plan(Lines body, int copies, std::optional<int> count) {
     const Bundles bundles(body);
-    const int most_stages = count ? std::min(*count / copies, max_stages) : max_stages;
-    const CostedSchedule costed = search(bundles, chip_, most_stages);
-    const Recurrence recurrence = SteadyState(bundles.graph(code_, chip_), 1).bound();
-    return {std::move(body), copies, costed, recurrence};
+    const SchedulingProblem problem{bundles.graph(code_, chip_), bundles.pressure(occurrences_),
+                                    bundles.relays(code_),
+                                    count ? std::min(*count / copies, max_stages) : max_stages};
+    const CostedSchedule costed = search(bundles, problem, chip_);
+    return {std::move(body), copies, costed, SteadyState(problem.graph, 1).bound()};
   }
 
   /// The machine has no rotating registers. Where their reuse holds a loop back, it is unrolled.
@@ -246,6 +249,8 @@ class Scheduler {
   const Chip& chip_;
   const Lines& lines_;
   std::vector<int> occurrences_;
+  using Solved = std::pair<SchedulingProblem, CostedSchedule>;
+  std::vector<Solved> solved_;
   Lines out_;
 };
 

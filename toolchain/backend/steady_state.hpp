@@ -24,6 +24,8 @@ struct ModuloSchedule {
 struct Relay {
   int receive = 0;
   int send = 0;
+
+  bool operator==(const Relay&) const = default;
 };
 
 /// Times a loop as the core would run it when it need not wait for the fabric.

@@ -137,8 +137,9 @@ bool WalkPlanner::can_index(ElementType type) const {
 
 void WalkPlanner::note_step(Stream& stream) {
   Affine others = stream.index;
+  // Branches and `while` loops are pipelined as a part of the counted loop around them.
   int level = nest_.top();
-  while (level > 0 && !nest_.frame(level).is_loop) {
+  while (level > 0 && !nest_.frame(level).counter) {
     --level;
   }
   const std::optional<NodeId> counter = nest_.frame(level).counter;

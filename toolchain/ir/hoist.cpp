@@ -33,6 +33,8 @@ class LoopInvariants {
     for_each_statement(loop.body, note);
   }
 
+  void expect_stores_from_outside() { has_barrier_ = true; }
+
   void move_out(Statements& inside, Statements& before) {
     Statements staying;
     for (Statement& statement : inside) {
@@ -121,14 +123,17 @@ void shrink(Statement& block, Statements& before) {
   block.body.erase(block.body.begin(), first_exit);
 }
 
-void hoist(const Module& module, const Aliases& aliases, Statements& statements) {
+void hoist(const Module& module, const Aliases& aliases, bool may_poll, Statements& statements) {
   using enum Statement::Kind;
   Statements result;
   for (Statement& statement : statements) {
-    hoist(module, aliases, statement.other);
-    hoist(module, aliases, statement.body);
+    hoist(module, aliases, may_poll, statement.other);
+    hoist(module, aliases, may_poll, statement.body);
     if (statement.kind == counted_loop || statement.kind == while_loop) {
       LoopInvariants invariants(module, aliases, statement);
+      if (may_poll && statement.kind == while_loop) {
+        invariants.expect_stores_from_outside();
+      }
       invariants.move_out(statement.other, result);
       invariants.move_out(statement.body, result);
     } else if (statement.kind == block) {
@@ -144,8 +149,15 @@ void hoist(const Module& module, const Aliases& aliases, Statements& statements)
 }  // namespace
 
 void hoist_statements(Module& module, const Aliases& aliases) {
+  // A `while` may wait for what a microthread of the front end's stores.
+  bool may_poll = false;
+  for (const Function& function : module.functions) {
+    for_each_statement(function.body, [&](const Statement& statement) {
+      may_poll = may_poll || statement.intrinsic.launch.has_value();
+    });
+  }
   for (Function& function : module.functions) {
-    hoist(module, aliases, function.body);
+    hoist(module, aliases, may_poll, function.body);
   }
 }
 

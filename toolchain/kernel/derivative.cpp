@@ -141,6 +141,31 @@ class ChainRule {
     throw std::logic_error(fmt::format("'{}' has no derivative", name_of(part->op)));
   }
 
+  /// The base of a power, or 1 where it is 0 and `also` is too. That keeps 0 from meeting infinity.
+  Formula base_or_one(Formula power, Formula also) {
+    const Formula base = power->operands.front();
+    if (formulas_.known(base).value_or(0) != 0 || formulas_.known(also).value_or(0) != 0) {
+      return base;
+    }
+    const auto is_zero = [&](Formula value) {
+      return formulas_.apply_sign("==", value, algebra_.constant(0), at_);
+    };
+    const ElementType type = formulas_.type_of(power);
+    const Formula at_zero = algebra_.choose(is_zero(also), algebra_.constant(1), base, type);
+    return algebra_.choose(is_zero(base), at_zero, base, type);
+  }
+
+  Formula slope_by_base(Formula power) {
+    const Formula exponent = power->operands.back();
+    const Formula lowered = algebra_.add(exponent, algebra_.constant(-1));
+    return algebra_.multiply(exponent, algebra_.power(base_or_one(power, exponent), lowered));
+  }
+
+  Formula slope_by_exponent(Formula power) {
+    const Formula base = base_or_one(power, algebra_.constant(0));
+    return algebra_.multiply(power, formulas_.apply(Elementary::log, {base}, at_));
+  }
+
   Formula elementary_slope(Formula part, std::size_t operand) {
     const Formula first = part->operands.front();
     const Formula last = part->operands.back();
@@ -154,10 +179,7 @@ class ChainRule {
       case Elementary::cos:
         return algebra_.negate(formulas_.apply(Elementary::sin, {first}, at_));
       case Elementary::pow:
-        return operand == 0
-                   ? algebra_.multiply(
-                         last, algebra_.power(first, algebra_.add(last, algebra_.constant(-1))))
-                   : algebra_.multiply(part, formulas_.apply(Elementary::log, {first}, at_));
+        return operand == 0 ? slope_by_base(part) : slope_by_exponent(part);
       case Elementary::atan2: {
         const Formula rise_squared = algebra_.multiply(first, first);
         const Formula scale =

@@ -1,4 +1,5 @@
 # A quark's propagator from a point, on 4 x 4 x 4 x 8 sites with random links.
+version: 1
 chip: wse3
 program:
   name: qcd

@@ -39,7 +39,10 @@ class Wafer:
     def __enter__(self) -> "Wafer":
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, failure: object, *details: object) -> None:
+        # A mistake before the run must not replace the files of an earlier one.
+        if failure is not None and self._has_out and self._connection.is_open and self.cycle == 0:
+            self._has_out = False
         self.close()
 
     def close(self) -> None:

@@ -56,8 +56,9 @@ Settings read_settings(Keys& program) {
   problem.task = static_cast<Task>(program.choice("task", {"hop", "solve", "pion"}, 1));
   problem.kappa = program.real("kappa", {0, 1}, problem.kappa);
   problem.is_antiperiodic = program.choice("time_boundary", {"periodic", "antiperiodic"}, 1) == 1;
-  problem.tolerance = program.real("tolerance", {1e-12, 1}, problem.tolerance);
-  problem.most_iterations = program.integer("iterations", {1, 1'000'000}, problem.most_iterations);
+  problem.tolerance = program.real("tolerance", {1e-12, 0.1}, problem.tolerance);
+  problem.most_iterations =
+      program.integer("max_iterations", {1, 1'000'000}, problem.most_iterations);
   problem.gauge = program.has("gauge") ? read_links_of_file(program, settings.warnings)
                                        : read_made_links(program);
   return settings;

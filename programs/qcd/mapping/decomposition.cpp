@@ -11,17 +11,6 @@ namespace {
 constexpr std::size_t least_sites_in_a_block = 16;
 constexpr std::array<std::string_view, spread_axes> grid_keys{"width", "height"};
 
-/// The sizes that a ring can have, in rising order.
-std::vector<int> ring_sizes(int extent) {
-  std::vector<int> sizes;
-  for (int size = 1; size <= std::min(extent, longest_ring); ++size) {
-    if (extent % size == 0) {
-      sizes.push_back(size);
-    }
-  }
-  return sizes;
-}
-
 /// The two longest first, and each pair in its own order. Of equal ones, the later is spread.
 std::array<int, axes> axes_in_order(const Lattice& lattice) {
   std::array<int, axes> mu{3, 2, 1, 0};
@@ -45,6 +34,16 @@ void grow_blocks(Decomposition& cut, std::array<bool, spread_axes> may_change) {
 }
 
 }  // namespace
+
+std::vector<int> ring_sizes(int extent) {
+  std::vector<int> sizes;
+  for (int size = 1; size <= std::min(extent, longest_ring); ++size) {
+    if (extent % size == 0) {
+      sizes.push_back(size);
+    }
+  }
+  return sizes;
+}
 
 Coord Decomposition::pe_of(Member member) const {
   return {rings[0].place_of(member[0]), rings[1].place_of(member[1])};

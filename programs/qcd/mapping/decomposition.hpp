@@ -32,6 +32,9 @@ struct Decomposition {
   std::vector<Site> sites_of(Member member, int parity) const;
 };
 
+/// The sizes that the ring of an axis can have, in rising order.
+std::vector<int> ring_sizes(int extent);
+
 /// Spreads the two longest axes. Unless `grid` says otherwise, it takes as many PEs as still leaves
 /// them vectors of a useful length.
 Decomposition read_decomposition(const Lattice& lattice, const Chip& chip, Keys& platform);

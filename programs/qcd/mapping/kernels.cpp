@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "toolchain/translate.hpp"
 
@@ -80,8 +81,6 @@ class KernelCompiler {
     const int whole = block.extents[2] * block.extents[3];
     const std::string limit =
         fmt::format("a PE of {} bytes holds about {} sites", chip_.memory_bytes, most);
-    const int width = cut_.lattice.extents[cut_.mu[0]];
-    const int height = cut_.lattice.extents[cut_.mu[1]];
     if (whole > most) {
       return fmt::format(
           "{}, but the lattice's two shortest axes stay whole in each, and they have {} x {}; "
@@ -89,10 +88,15 @@ class KernelCompiler {
           limit, block.extents[2], block.extents[3]);
     }
     const std::string excess = fmt::format("{}, but this grid gives each {}", limit, block.sites());
-    if (std::max(width, height) > longest_ring) {
-      return fmt::format("{}; shorten the longest axis to {}", excess, longest_ring);
+    Decomposition finest = cut_;
+    for (int axis = 0; axis < spread_axes; ++axis) {
+      finest.rings[axis].size = ring_sizes(cut_.lattice.extents[cut_.mu[axis]]).back();
     }
-    return fmt::format("{}; a grid of {} x {} would give each {}", excess, width, height, whole);
+    if (std::cmp_greater(finest.block().sites(), most)) {
+      return fmt::format("{}; shorten the longest axes to {}", excess, longest_ring);
+    }
+    return fmt::format("{}; a grid of {} x {} would give each {}", excess, finest.grid().width,
+                       finest.grid().height, finest.block().sites());
   }
 
   const Problem& problem_;

@@ -23,6 +23,8 @@ constexpr double flops_around_a_solve = 4 * flops_of_a_hop;
 
 /// FP32 gets the true residual to about 3e-7, unless the operator is nearly singular.
 constexpr double suspect_true_residual = 1e-4;
+/// The solver cannot take its squared residual far enough below this.
+constexpr double least_resolved_correlator = 1e-24;
 
 void write_field(std::ostream& stream, const Lattice& lattice, std::span<const double> values) {
   stream << "x,y,z,t,spin,colour,re,im\n";
@@ -120,6 +122,13 @@ Results results_of_run(const Image& image, const Outcome& outcome, const Problem
                            }});
   if (problem.task != Task::hop) {
     add_convergence(results, problem, *answer);
+  }
+  const auto is_unresolved = [](double value) { return value < least_resolved_correlator; };
+  if (const auto first = std::ranges::find_if(answer->values, is_unresolved);
+      problem.task == Task::pion && problem.kappa > 0 && first != answer->values.end()) {
+    results.warnings.push_back(
+        fmt::format("from t = {} on, the correlator falls below {:g}, which FP32 cannot resolve",
+                    first - answer->values.begin(), least_resolved_correlator));
   }
 
   const auto sites = static_cast<std::int64_t>(cut.block().sites());

@@ -53,11 +53,26 @@ class HostSolver {
     return std::move(answer_);
   }
 
+  double residual_of(std::span<const double> values) {
+    Field psi{zeros(), zeros()};
+    for (std::size_t site = 0; site < lattice_.sites(); ++site) {
+      for (ColourVector& vector : at(psi, site)) {
+        for (Complex& entry : vector) {
+          entry = {values[0], values[1]};
+          values = values.subspan(2);
+        }
+      }
+    }
+    HalfField at_even = plus(psi[even], -problem_.kappa, wilson_.hop_to(even, psi[odd]));
+    at_even[0][0][0] -= 1;
+    return std::sqrt(squared_norm(at_even) +
+                     squared_norm(plus(psi[odd], -problem_.kappa, wilson_.hop_to(odd, psi[even]))));
+  }
+
  private:
   HalfField zeros() const { return HalfField(lattice_.sites() / 2); }
 
-  template <class AnyField>
-  auto& at(AnyField& field, std::size_t site) const {
+  Spinor& at(Field& field, std::size_t site) const {
     return field[parity_of(lattice_.site_at(site))][site / 2];
   }
 
@@ -115,7 +130,7 @@ class HostSolver {
     return {std::move(x), std::move(odd_sites)};
   }
 
-  void append(const Field& field) {
+  void append(Field field) {
     for (std::size_t site = 0; site < lattice_.sites(); ++site) {
       for (const ColourVector& vector : at(field, site)) {
         for (const Complex entry : vector) {
@@ -125,7 +140,7 @@ class HostSolver {
     }
   }
 
-  void add_to_correlator(const Field& field) {
+  void add_to_correlator(Field field) {
     for (std::size_t site = 0; site < lattice_.sites(); ++site) {
       answer_.values[lattice_.site_at(site)[time_axis]] += squared_norm(at(field, site));
     }
@@ -144,6 +159,11 @@ class HostSolver {
 Answer answer_on_host(const Problem& problem, std::span<const Convergence> like,
                       Precision precision, const CheckOptions& options) {
   return HostSolver(problem, precision, options).run(like);
+}
+
+double residual_on_host(const Problem& problem, const Answer& solution,
+                        const CheckOptions& options) {
+  return HostSolver(problem, Precision::fp64, options).residual_of(solution.values);
 }
 
 }  // namespace wse::qcd

@@ -15,4 +15,8 @@ enum class Precision : std::uint8_t { fp64, fp32 };
 Answer answer_on_host(const Problem& problem, std::span<const Convergence> like,
                       Precision precision, const CheckOptions& options);
 
+/// |b - M psi| in FP64, for a solution of `Task::solve`.
+double residual_on_host(const Problem& problem, const Answer& solution,
+                        const CheckOptions& options);
+
 }  // namespace wse::qcd

@@ -21,19 +21,24 @@ constexpr std::array<std::array<GammaEntry, spins>, axes> gammas{{
     {{{2, 1}, {3, 1}, {0, 1}, {1, 1}}},
 }};
 
+/// The operator `*` also looks for infinities, which takes as long again.
+Complex times(Complex a, Complex b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
+
 /// Adds (1 + sign * gamma_mu) link psi.
 void add_hop(Spinor& total, double sign, int mu, const Link& link, const Spinor& psi) {
   Spinor moved;
   for (int spin = 0; spin < spins; ++spin) {
     for (int row = 0; row < colours; ++row) {
-      moved[spin][row] =
-          link[row][0] * psi[spin][0] + link[row][1] * psi[spin][1] + link[row][2] * psi[spin][2];
+      moved[spin][row] = times(link[row][0], psi[spin][0]) + times(link[row][1], psi[spin][1]) +
+                         times(link[row][2], psi[spin][2]);
     }
   }
   for (int spin = 0; spin < spins; ++spin) {
     const auto& [column, value] = gammas[mu][spin];
     for (int colour = 0; colour < colours; ++colour) {
-      total[spin][colour] += moved[spin][colour] + sign * value * moved[column][colour];
+      total[spin][colour] += moved[spin][colour] + times(sign * value, moved[column][colour]);
     }
   }
 }

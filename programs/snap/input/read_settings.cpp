@@ -195,7 +195,7 @@ void note_a_long_run(Settings& settings) {
                         static_cast<double>(problem.cells().size());
   const bool branches = problem.fixup || problem.iterations.are_tested();
   if (const auto note = transport::long_run_note(
-          settings.where, {branches ? 0 : grinds, branches ? grinds : 0},
+          settings.where, {.plain = branches ? 0 : grinds, .branching = branches ? grinds : 0},
           "lower the cells, directions, groups or time steps, or time a single sweep with --set "
           "program.outer_iterations=1 --set program.inner_iterations=1 --set program.timedep=0")) {
     settings.warnings.push_back(*note);

@@ -214,6 +214,9 @@ def test_out_gets_the_files_of_the_command(counting):
     assert without_host(json.loads(Path("out/report.json").read_text())) \
         == without_host(result.report)
     assert np.load("out/x.npy").max() == 3 and Path("out/report.html").exists()
+    with pytest.raises(wsesim.Refusal):
+        wsesim.run(counting, inputs={"gaol": 3}, out="out")
+    assert np.load("out/x.npy").max() == 3
     with pytest.raises(wsesim.RunError):
         wsesim.run(counting, max_cycles=5, out="out")
     assert not Path("out/x.npy").exists()

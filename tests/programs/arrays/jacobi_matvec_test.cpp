@@ -106,7 +106,7 @@ BOOST_AUTO_TEST_CASE(matmul_matches_its_reference_on_square_grids) {
 
 BOOST_AUTO_TEST_CASE(cg_matches_its_reference_on_every_shape_of_grid) {
   for (const auto& shape : grid_shapes) {
-    for (const char* keys : {"{block: 1}", "{block: 3, iterations: 4}"}) {
+    for (const char* keys : {"{block: 1}", "{block: 3, max_iterations: 4}"}) {
       ExampleRun run(cg::configure, shape, keys);
       BOOST_TEST(run.matches());
       run.spoil({shape.first - 1, 0}, "u", 0);

@@ -67,7 +67,7 @@ def test_queued_commands_keep_their_order_and_the_machine_lives_on(project):
         runtime.memcpy_h2d(values, np.tile(np.int32([0, 1]), 6), 0, 0, 3, 2, 2, nonblock=True)
         runtime.launch("add", np.int32(-3), np.uint16(2), nonblock=True)
         first_read = runtime.memcpy_d2h(early, values, 0, 0, 3, 2, 1, nonblock=True)
-        long_launch = runtime.call("add", [1, 20000], nonblock=True)
+        long_launch = runtime.call("add", [np.int64(1), np.uint64(20000)], nonblock=True)
         runtime.memcpy_d2h(late, values, 0, 0, 3, 2, 1, nonblock=True)
         runtime.task_wait(first_read)
         assert early.tolist() == [-6] * 6 and not runtime.is_task_done(long_launch)

@@ -162,6 +162,17 @@ BOOST_AUTO_TEST_CASE(the_check_finds_a_wrong_value_and_an_early_stop) {
   BOOST_TEST(mentions(compare_with_host(problem, after(5), {}).detail, "stopped before"));
 }
 
+BOOST_AUTO_TEST_CASE(an_answer_that_hangs_on_rounding_must_still_have_its_residual) {
+  const qcd::Problem problem{
+      .gauge = qcd::random_links({{2, 2, 2, 4}}, 1), .kappa = 0.4, .most_iterations = 100};
+  qcd::Answer answer =
+      answer_on_host(problem, std::vector{qcd::Convergence{100}}, qcd::Precision::fp32, {});
+  const Verdict verdict = compare_with_host(problem, answer, {});
+  BOOST_TEST((verdict.matches && verdict.warnings.size() == 1), verdict.detail);
+  answer.values.assign(answer.values.size(), 0);
+  BOOST_TEST(!compare_with_host(problem, answer, {}).matches);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace wse::test

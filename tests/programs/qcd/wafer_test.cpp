@@ -19,6 +19,16 @@ struct QcdFixture : CommandFixture {
     return report()["metrics"];
   }
 
+  std::vector<double> correlator() const {
+    std::istringstream lines(folder.read("out/pion.csv"));
+    std::vector<double> values;
+    std::string line;
+    for (std::getline(lines, line); std::getline(lines, line);) {
+      values.push_back(std::stod(line.substr(line.find(',') + 1)));
+    }
+    return values;
+  }
+
   std::string refusal(std::string_view keys, std::string_view rest = "") {
     return attempt(keys, rest) == 2 ? err : "accepted";
   }
@@ -68,15 +78,19 @@ BOOST_AUTO_TEST_CASE(a_mesh_and_a_torus_give_the_same_bits) {
 BOOST_AUTO_TEST_CASE(unit_links_in_any_gauge_give_the_free_pion) {
   folder.write("g.ildg", ildg_file(gauge_transformed(qcd::unit_links({{4, 4, 4, 8}}), 1)));
   run("task: pion, gauge: g.ildg, kappa: 0.11");
-  std::istringstream lines(folder.read("out/pion.csv").substr(std::string("t,value").size()));
-  for (const double expected : {14.37534936, 0.7760465713, 0.1734159181, 0.06910494162,
-                                0.04755592805, 0.06910494162, 0.1734159181, 0.7760465713}) {
-    int t = 0;
-    char comma = 0;
-    double value = 0;
-    lines >> t >> comma >> value;
-    BOOST_TEST(value == expected, boost::test_tools::tolerance(2e-5));
-  }
+  const std::vector expected{14.37534936,   0.7760465713,  0.1734159181, 0.06910494162,
+                             0.04755592805, 0.06910494162, 0.1734159181, 0.7760465713};
+  BOOST_TEST(correlator() == expected, boost::test_tools::tolerance(2e-5)
+                                           << boost::test_tools::per_element());
+}
+
+BOOST_AUTO_TEST_CASE(the_correlator_is_resolved_far_below_the_tolerance) {
+  const std::string keys = "task: pion, lattice: [2, 2, 2, 12], kappa: 0.05, tolerance: ";
+  run(keys + "1e-12");
+  const double exact = correlator().at(6);
+  run(keys + "1e-2");
+  BOOST_TEST(exact < 1e-8);
+  BOOST_TEST(correlator().at(6) / exact == 1.0, boost::test_tools::tolerance(1e-3));
 }
 
 BOOST_AUTO_TEST_CASE(the_operator_reaches_half_of_the_peak_and_the_solver_two_fifths) {
@@ -95,7 +109,7 @@ BOOST_AUTO_TEST_CASE(slow_links_hide_behind_the_work_on_whole_axes) {
 }
 
 BOOST_AUTO_TEST_CASE(a_solver_that_falls_short_says_so) {
-  BOOST_TEST(run("lattice: [2, 2, 2, 4], iterations: 2")["converged"] == false);
+  BOOST_TEST(run("lattice: [2, 2, 2, 4], max_iterations: 2")["converged"] == false);
   BOOST_TEST(mentions(err, "after 2 iterations"));
   run("lattice: [2, 2, 2, 4], links: unit, kappa: 0.125, time_boundary: periodic");
   BOOST_TEST(mentions(err, "nearly singular"));

@@ -93,6 +93,7 @@ BOOST_AUTO_TEST_CASE(what_is_not_supported_is_refused_by_name) {
        {"var a: [4]i16; const f = @allocate_fifo(a, .{ .full_action = .{ .suspend = true } });",
         "@mov16(f, 1);", "only in asynchronous operations"},
        {"", "asm(\"nop\");", "'asm' is not supported"},
+       {"var n: u16;", "@popcnt(&n, 3, .{ .async = true });", "options for @popcnt are not"},
        {"", "const x: bf16 = 1.0;", "'bf16' are not supported"},
        {"comptime { @rpc(1); }", "", "before SDK 1.1"},
        {"const m = @import_module(\"<message_passing>\");", "",

@@ -130,6 +130,13 @@ BOOST_AUTO_TEST_CASE(a_name_is_apart_from_every_equal_value) {
                         "[by_first(x, x)]") == Values{8});
 }
 
+BOOST_AUTO_TEST_CASE(a_power_of_zero_has_derivatives) {
+  BOOST_TEST(at_2_and_3("let z = x - 2",
+                        "[derivative(sum(pow(z, f32(i)) for i in 0..3), z), "
+                        "derivative(pow(z, y), y), derivative(pow(z, y), z)]") ==
+             (Values{1, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(a_derivative_can_be_of_any_order_and_shape) {
   BOOST_TEST(at_2_and_3("var d = x * x * x * x * x\nunroll for i in 0..4 { d = derivative(d, x) }",
                         "[d, derivative(d, x), derivative(derivative(d, x), x)]") ==

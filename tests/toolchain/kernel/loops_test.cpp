@@ -165,6 +165,20 @@ BOOST_AUTO_TEST_CASE(a_store_in_an_if_reaches_the_next_round) {
   BOOST_TEST(run["r"] == (Values{18, 102, 6, 30, 6, 30, 174, 38}));
 }
 
+BOOST_AUTO_TEST_CASE(a_load_in_a_while_sees_the_store_of_the_round_before) {
+  const KernelRun run(R"(
+    array n: i32[1] = [1]; array a: f32[9] = [1]; array b: f32[8] = [1, 2, 3, 4, 5, 6, 7, 8]
+    array r: f32[1]
+    var s = 0.0
+    for i in 0..8 {
+      a[i + 1] = ((b[i] * 3 + 1) * b[i] + 2) * b[i] + 7
+      var k = 0
+      while k < n[0] { s += a[i]; k += 1 }
+    }
+    r[0] = s)");
+  BOOST_TEST(run["r"] == Values{2598});
+}
+
 BOOST_AUTO_TEST_CASE(quicker_arithmetic_never_makes_a_round_longer) {
   Chip chip = wse3();
   int at_less_latency = 0;

@@ -316,6 +316,16 @@ class KernelWriter {
     return true;
   }
 
+  /// An inner loop reads what the round before has stored.
+  void carry_into_while(int depth) {
+    const std::string row = counters_.back().text;
+    const std::string left = new_name();
+    text_ += fmt::format("f32_1[{} + 1] = {}\nvar {} = i32_1[0] & 1\n", row,
+                         expression(ElementType::f32, 3), left);
+    loop_body(fmt::format("while {} > 0", left),
+              fmt::format("{} -= 1\nf32_2[0] += f32_1[{}]\n", left, row), depth);
+  }
+
   void statement(int depth) {
     if (!is_plain_ && call_exit_or_transfer()) {
       return;
@@ -333,6 +343,8 @@ class KernelWriter {
       const std::string left = new_name();
       text_ += fmt::format("var {} = {}\n", left, element(ElementType::i32));
       loop_body(fmt::format("while {0} > 0 and {0} < 5", left), left + " -= 1\n", depth);
+    } else if (kind == 8 && !counters_.empty() && depth < 3) {
+      carry_into_while(depth);
     } else if (dice_.chance(20)) {
       declare(dice_.pick({"let", "let", "var"}), any_type());
     } else if (dice_.chance(20)) {

@@ -227,6 +227,13 @@ Value operate_by_map(const Call& call) {
   const Value output = call.value(0);
   check_result(call, 0, output.type, function.type->element->size);
   std::vector<Value> arguments = arguments_from(call, 1);
+  if (arguments.size() > function.type->fields.size()) {
+    const Type* options = arguments.back().type;
+    if (!options->is(Type::Kind::structure) || options->part_count() > 0) {
+      throw Refusal(fmt::format("options for {} are not supported", call.name()));
+    }
+    arguments.pop_back();
+  }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Type* wanted = function.type->fields[i].type;
     arguments[i] =
@@ -251,7 +258,7 @@ BuiltinTable operation_builtins() {
                              Builtin::Use::run_time};
   }
   for (const auto& [name, count] : mapped_operations) {
-    table[name] = {count, count, operate_by_map, Builtin::Use::run_time};
+    table[name] = {count, count + 1, operate_by_map, Builtin::Use::run_time};
   }
   return table;
 }

@@ -132,7 +132,9 @@ class SdkRuntime:
 
     def call(self, symbol: str, params: ArrayLike, nonblock: bool = False) -> Task:
         """Takes each argument as its bits in a word."""
-        words = cast_uint32(np.ravel(params))
+        # One by one, since NumPy would give all of a list the same type.
+        given = params if isinstance(params, (list, tuple)) else np.ravel(params)
+        words = np.array([cast_uint32(each) for each in given], np.uint32).ravel()
         wanted = sum(len(packed_argument(0, kind)) // 4 for kind in self._parameter_types(symbol))
         if words.size != wanted:
             raise RuntimeError(f"the arguments of '{symbol}' take {wanted} words, not {words.size}")
