@@ -8,7 +8,7 @@ namespace {
 // Rounded from runs of sweep3d/large and of SNAP decks, for one thread of a 2.6 GHz Xeon.
 constexpr double plain_grind_seconds = 1e-7;
 constexpr double fixed_grind_seconds = 2.5e-7;
-constexpr double branching_grind_seconds = 1e-6;
+constexpr double branching_grind_seconds = 1.5e-6;
 
 constexpr double minute = 60;
 constexpr double hour = 60 * minute;

@@ -15,6 +15,9 @@ namespace {
 constexpr int temporaries_to_a_memory = 32;
 /// Comparing all pairs of accesses must stay quick.
 constexpr std::size_t most_statements = 200;
+/// So many operations on so few elements take longer to set up than a pipelined loop takes to run.
+constexpr int many_operations = 24;
+constexpr int few_elements = 8;
 
 bool has_vector_form(Statement::Kind kind) {
   using enum Statement::Kind;
@@ -69,8 +72,9 @@ class Vectorizer {
         (!needs_temporaries() && !repeats_a_wavelet()) ||
         plan_.length * word_bytes <= chip.memory_bytes / temporaries_to_a_memory;
     const auto is_fine = [this](const Statement& statement) { return allows(statement); };
-    if (uses_.contains(plan_.counter) || !temporaries_fit || !keeps_fabric_order() || resizes() ||
-        !std::ranges::all_of(body_, is_fine)) {
+    const bool is_worthwhile = plan_.length > few_elements || operations() < many_operations;
+    if (uses_.contains(plan_.counter) || !is_worthwhile || !temporaries_fit ||
+        !keeps_fabric_order() || resizes() || !std::ranges::all_of(body_, is_fine)) {
       return std::nullopt;
     }
     // What does not vary is computed before the instruction, even if that has no elements.
@@ -106,12 +110,15 @@ class Vectorizer {
     }
   }
 
+  std::ptrdiff_t operations() const {
+    return std::ranges::count_if(
+        uses_, [&](const auto& use) { return graph_[use.first].op != Op::input; });
+  }
+
   bool needs_temporaries() const {
     const auto values = std::ranges::count_if(
         body_, [](const Statement& statement) { return statement.value.has_value(); });
-    const auto operations = std::ranges::count_if(
-        uses_, [&](const auto& use) { return graph_[use.first].op != Op::input; });
-    return values > 1 || operations > 1;
+    return values > 1 || operations() > 1;
   }
 
   bool repeats_a_wavelet() {

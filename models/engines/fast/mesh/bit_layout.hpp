@@ -34,6 +34,7 @@ class BitLayout {
     return step.y * row_bits_ + step.x;
   }
 
+  std::size_t bit_count() const { return static_cast<std::size_t>(area_.height) * row_bits_; }
   std::size_t block_count() const { return blocks_for(area_.height); }
   /// So many blocks in a row reach from a tile to any of its neighbours.
   std::size_t strip_blocks() const {

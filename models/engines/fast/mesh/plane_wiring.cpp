@@ -31,6 +31,11 @@ PlaneWiring::PlaneWiring(const BufferPlan& buffer_plan, const BitLayout& bit_lay
   for (Block& block : blocks) {
     block.planes.log = {zeros<Moves>(depth_), depth_ - 1};
     block.planes.widths = topology.widths();
+    if (topology.widths().widest() > 1) {
+      block.planes.kind = PlaneKind::wide_ports;
+    } else if (bit_layout_.bit_count() <= std::size_t{small_grid_words} * Plane::word_bits) {
+      block.planes.kind = PlaneKind::small_grid;
+    }
   }
 }
 

@@ -27,6 +27,9 @@ struct ColorRoute {
   bool front_is_control = false;
   /// Null if the route is fixed.
   StreamSwitch* stream_switch = nullptr;
+  /// The switch's present route and its input, for a quick look. `connect` sets them.
+  Route route;
+  BufferId connected_input = no_buffer;
 
   BufferId input() const { return inputs[color_switch.route().input]; }
 };

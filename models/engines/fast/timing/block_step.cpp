@@ -30,7 +30,9 @@ void run_router_rounds(Block& block, Cycle now, const Round& round, StepEvents& 
       pass_stream_switches(block, events.admitting);
     }
     if (events.has_moved_tokens) {
-      planes.moved_tokens.for_each([&](unsigned bit) { follow_tokens({block, bit}, now); });
+      planes.for_each_in(planes.moved_tokens, [&](unsigned bit) {
+        follow_tokens({block, bit}, now);
+      });
     }
     if (rounds > 1) {
       end_round(planes, now, events);

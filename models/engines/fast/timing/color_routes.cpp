@@ -33,7 +33,7 @@ void count_admissions(Site site, const ColorRoute& color_route) {
 /// Null if no switch stands at the buffer.
 ColorRoute* color_route_at(Site site, BufferId buffer) {
   const std::span<ColorRoute> color_routes = site.tile().color_routes;
-  const auto color_route = std::ranges::find(color_routes, buffer, &ColorRoute::input);
+  const auto color_route = std::ranges::find(color_routes, buffer, &ColorRoute::connected_input);
   return color_route == color_routes.end() ? nullptr : &*color_route;
 }
 
@@ -85,6 +85,8 @@ PortSet unserved_outputs(Site site, const ColorRoute& color_route) {
 }  // namespace
 
 void connect(Site site, ColorRoute& color_route) {
+  color_route.route = color_route.color_switch.route();
+  color_route.connected_input = color_route.input();
   if (color_route.input() == no_buffer) {
     return;
   }
@@ -120,8 +122,8 @@ void receive_token(Site site, const TokenInbox::Message& message, Cycle now) {
 
 void follow_tokens(Site site, Cycle now) {
   for (ColorRoute& color_route : site.tile().color_routes) {
-    if (color_route.input() != no_buffer &&
-        site.planes().input(color_route.input()).has_tokens.test(site.bit)) {
+    if (color_route.connected_input != no_buffer &&
+        site.planes().input(color_route.connected_input).has_tokens.test(site.bit)) {
       follow_tokens(site, color_route, now);
     }
   }
@@ -130,10 +132,13 @@ void follow_tokens(Site site, Cycle now) {
 void pass_stream_switches(Block& block, BufferSet admitting) {
   for (const BufferId buffer : admitting& block.stream_switch_buffers) {
     const RouterInput& input = block.planes.input(buffer);
-    (input.admitted & input.is_at_stream_switch & block.eager).for_each([&](unsigned bit) {
+    block.planes.for_each_in(input.admitted, [&](unsigned bit) {
+      if (!input.is_at_stream_switch.test(bit) || !block.eager.test(bit)) {
+        return;
+      }
       if (const ColorRoute& color_route = *color_route_at({block, bit}, buffer);
           !color_route.front_is_control) {
-        color_route.stream_switch->pass_one(color_route.color_switch.route());
+        color_route.stream_switch->pass_one(color_route.route);
       }
     });
   }

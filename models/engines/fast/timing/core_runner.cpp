@@ -14,6 +14,11 @@ namespace {
 constexpr std::size_t state_lead = 12;
 constexpr std::size_t places_lead = 4;
 
+/// A small grid stays in the host's cache.
+bool needs_fetching(const Block& block) {
+  return block.planes.kind != PlaneKind::small_grid;
+}
+
 /// Whether a core need not wait for the planes to pass this sync point. It takes nothing from a
 /// queue, and the run cannot end while a foreground core works.
 bool can_run_ahead_to(const Pe& pe, const SyncPoint& sync_point, Cycle sure_until) {
@@ -53,9 +58,10 @@ bool only_sends_data(const SyncPoint& sync_point) {
 int CoreRunner::notice(Block& block, const Round& round) {
   passed_eagerly_.clear();
   passed_deferred_.clear();
-  block.planes.passed_sync_point.for_each([&](unsigned bit) {
+  const bool fetches = needs_fetching(block);
+  block.planes.for_each_in(block.planes.passed_sync_point, [&](unsigned bit) {
     const bool is_eager = round.has_eager_tiles && block.eager.test(bit);
-    if (is_eager && passed_eagerly_.size() < state_lead) {
+    if (fetches && is_eager && passed_eagerly_.size() < state_lead) {
       prefetch_state(*block.pes[bit]);
     }
     Cursor({block, bit}).prefetch();
@@ -87,8 +93,9 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
     return true;
   });
 
+  const std::size_t fetched = needs_fetching(block) ? passed_eagerly_.size() : 0;
   const auto fetch = [&](std::size_t index, auto stage) {
-    if (index < passed_eagerly_.size()) {
+    if (index < fetched) {
       stage(*block.pes[passed_eagerly_[index]]);
     }
   };

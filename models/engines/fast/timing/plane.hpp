@@ -36,11 +36,12 @@ struct alignas(64) Plane {
   bool operator==(const Plane&) const = default;
 
   /// `visit` may change the plane. It is one loop, since the host cannot guess where a word ends.
-  template <class Visit>
+  template <unsigned first_words = word_count, class Visit>
   void for_each(const Visit& visit) const {
-    std::array rest = words;
+    std::array<std::uint64_t, first_words> rest{};
+    std::copy_n(words.begin(), first_words, rest.begin());
     unsigned words_left = 0;
-    for (unsigned word = 0; word < word_count; ++word) {
+    for (unsigned word = 0; word < first_words; ++word) {
       words_left |= static_cast<unsigned>(rest[word] != 0) << word;
     }
     while (words_left != 0) {

@@ -61,6 +61,13 @@ struct RepeatRulePlane {
   RepeatRule rule;
 };
 
+enum class PlaneKind : std::uint8_t {
+  usual,
+  small_grid,  ///< all tiles lie in the first `small_grid_words`, and the steps look at no others
+  wide_ports,
+};
+inline constexpr int small_grid_words = 2;
+
 /// All that decides the timing of a block's routers and of its cores on traces.
 struct Planes {
   MoveLog log;
@@ -80,6 +87,7 @@ struct Planes {
   bool has_blocked_cores = false;
   bool has_task_starts = false;
   PortWidths widths;
+  PlaneKind kind{};
 
   /// Null where no tile has a use for one. Those that do not belong to a core's queue are router
   /// inputs and router outputs.
@@ -110,6 +118,12 @@ struct Planes {
   Plane moved_tokens;
   /// Tiles that a wavelet or credit has reached.
   Plane woken;
+
+  /// As `Plane::for_each`, for a plane that a step has made.
+  template <class Visit>
+  void for_each_in(const Plane& plane, const Visit& visit) const {
+    kind == PlaneKind::small_grid ? plane.for_each<small_grid_words>(visit) : plane.for_each(visit);
+  }
 
   RouterInput& input(BufferId buffer) const {
     return static_cast<RouterInput&>(*receiving_ends[buffer]);

@@ -24,7 +24,8 @@ std::size_t hash_of(const NodeState& state) {
     *word++ = inner + (middle << 8) + (Word{outer} << 16) + (Word{outermost} << 24);
   }
   const std::span known = state.words.all();
-  return XXH3_64bits(words.data(), sizeof words) ^ XXH3_64bits(known.data(), known.size_bytes());
+  return XXH3_64bits_withSeed(words.data(), sizeof words, std::hash<const void*>{}(state.program)) ^
+         XXH3_64bits(known.data(), known.size_bytes());
 }
 
 int count_alternatives(const Node& node) {

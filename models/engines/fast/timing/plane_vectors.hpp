@@ -1,0 +1,121 @@
+// Planes in the host's vector registers. Highway compiles this once for each instruction set, so
+// its guard goes with the target.
+
+#include "models/engines/fast/timing/planes.hpp"
+
+#if defined(WSESIM_PLANE_VECTORS) == defined(HWY_TARGET_TOGGLE)
+#ifdef WSESIM_PLANE_VECTORS
+#undef WSESIM_PLANE_VECTORS
+#else
+#define WSESIM_PLANE_VECTORS
+#endif
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace wse::fast::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): only a loop that is unrolled stays in registers.
+#define FOR_EACH_VECTOR(index) \
+  _Pragma("GCC unroll 16") for (std::size_t index = 0; (index) < vector_count; ++(index))
+
+/// The first words of a plane.
+template <int word_count>
+class PlaneVectors {
+ public:
+  HWY_INLINE PlaneVectors() { FOR_EACH_VECTOR(index) vectors_[index] = hn::Zero(tag); }
+  // NOLINTNEXTLINE(google-explicit-constructor): it has the same value.
+  HWY_INLINE PlaneVectors(const Plane& plane) : PlaneVectors(plane.words.data()) {}
+  /// Of the plane that starts some bits into a word.
+  HWY_INLINE PlaneVectors(const std::uint64_t* words, int shift) : PlaneVectors(words) {
+    if (shift != 0) {
+      const PlaneVectors next(words + 1);
+      FOR_EACH_VECTOR(index) {
+        vectors_[index] = hn::ShiftRightSame(vectors_[index], shift) |
+                          hn::ShiftLeftSame(next.vectors_[index], Plane::word_bits - shift);
+      }
+    }
+  }
+
+  friend HWY_ATTR HWY_INLINE void put(Plane& plane, PlaneVectors bits) {
+    FOR_EACH_VECTOR(index) hn::Store(bits.vectors_[index], tag, &plane.words[index * vector_words]);
+  }
+  friend HWY_ATTR HWY_INLINE void include(Plane& plane, PlaneVectors bits) {
+    put(plane, plane | bits);
+  }
+  friend HWY_ATTR HWY_INLINE PlaneVectors operator&(PlaneVectors a, PlaneVectors b) {
+    FOR_EACH_VECTOR(index) a.vectors_[index] &= b.vectors_[index];
+    return a;
+  }
+  friend HWY_ATTR HWY_INLINE PlaneVectors operator|(PlaneVectors a, PlaneVectors b) {
+    FOR_EACH_VECTOR(index) a.vectors_[index] |= b.vectors_[index];
+    return a;
+  }
+  friend HWY_ATTR HWY_INLINE PlaneVectors operator^(PlaneVectors a, PlaneVectors b) {
+    FOR_EACH_VECTOR(index) a.vectors_[index] ^= b.vectors_[index];
+    return a;
+  }
+  friend HWY_ATTR HWY_INLINE PlaneVectors without(PlaneVectors bits, PlaneVectors excluded) {
+    FOR_EACH_VECTOR(index) {
+      bits.vectors_[index] = hn::AndNot(excluded.vectors_[index], bits.vectors_[index]);
+    }
+    return bits;
+  }
+  friend HWY_ATTR HWY_INLINE bool any(PlaneVectors bits) {
+    Vector all = hn::Zero(tag);
+    FOR_EACH_VECTOR(index) all |= bits.vectors_[index];
+    return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
+  }
+  friend HWY_ATTR HWY_INLINE void count(PlaneCounter& counter, PlaneVectors ones) {
+    add(counter.digits[0], ones);
+    const int upper = PlaneCounter::digit_of_step(++counter.steps);
+    Plane& carry = counter.digits[upper - 1].carry;
+    add(counter.digits[upper], carry);
+    put(carry, PlaneVectors());
+  }
+
+ private:
+  using Tag = hn::CappedTag<std::uint64_t, word_count>;
+  using Vector = hn::Vec<Tag>;
+  static constexpr Tag tag{};
+  static constexpr std::size_t vector_words = hn::MaxLanes(tag);
+  static constexpr std::size_t vector_count = word_count / vector_words;
+
+  HWY_INLINE explicit PlaneVectors(const std::uint64_t* words) {
+    FOR_EACH_VECTOR(index) vectors_[index] = hn::LoadU(tag, words + index * vector_words);
+  }
+
+  static HWY_INLINE void add(PlaneCounter::Digit& digit, PlaneVectors ones) {
+    const PlaneVectors value = digit.value;
+    put(digit.value, value ^ ones);
+    include(digit.carry, value & ones);
+  }
+
+  // The constructor of a std::array would not be compiled for NEON, as that of its elements is.
+  Vector vectors_[vector_count];
+};
+
+#undef FOR_EACH_VECTOR
+
+template <PlaneKind kind>
+using BitsOf = PlaneVectors<kind == PlaneKind::small_grid ? small_grid_words : Plane::word_count>;
+
+/// Steps are compiled apart for each kind of planes, so that none pays for another's needs.
+template <template <PlaneKind> class Step, class... Arguments>
+HWY_INLINE void run_step(Planes& planes, Arguments&&... arguments) {
+  switch (planes.kind) {
+    case PlaneKind::usual:
+      return Step<PlaneKind::usual>::run(planes, arguments...);
+    case PlaneKind::small_grid:
+      return Step<PlaneKind::small_grid>::run(planes, arguments...);
+    case PlaneKind::wide_ports:
+      return Step<PlaneKind::wide_ports>::run(planes, arguments...);
+  }
+}
+
+}  // namespace wse::fast::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
