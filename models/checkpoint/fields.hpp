@@ -10,8 +10,8 @@
 ///
 /// A list names all fields, in the order of their declaration, or it does not compile. To add one,
 /// name it here and raise `format_version`. An older file leaves it at its default, which must
-/// therefore mean what the machine did before. A name that has been released never changes, and
-/// neither does the number of an enumerator.
+/// therefore mean what the machine did before. A name that has been released stays, even if its
+/// field is renamed, and so does the number of an enumerator.
 namespace wse {
 
 template <class Type>
@@ -76,7 +76,7 @@ WSE_STORE(Pipeline::Store, bytes, readable);
 WSE_STORE(ByteRange, first, end);
 WSE_STORE(DescriptorRegister, descriptor, place, level, is_awaited);
 WSE_STORE(Descriptor, kind, length, base, dimension_count, dimensions, keeps_place, push_task,
-          pop_task, queue, advances_switch, index, moves_control, is_packed, ends_on_control,
+          pop_task, queue, advances_switch, index, sends_control, is_packed, ends_on_control,
           notifies_on_demand);
 WSE_STORE(Descriptor::Dimension, count, stride_bytes);
 WSE_STORE(Place, index, offset);

@@ -110,13 +110,13 @@ std::optional<Descriptor> decode_descriptor(std::span<const Word> record) {
   descriptor.queue = queue_field.get(record[0]);
   descriptor.keeps_place = keeps_place_field.get(record[0]) != 0;
   descriptor.advances_switch = advances_switch_field.get(record[0]) != 0;
+  descriptor.moves_control = moves_control_field.get(record[0]) != 0;
   descriptor.is_packed = is_packed_field.get(record[0]) != 0;
   descriptor.ends_on_control = ends_on_control_field.get(record[0]) != 0;
   descriptor.notifies_on_demand = notifies_on_demand_field.get(record[0]) != 0;
   descriptor.length = length_field.get(record[0]);
   if (descriptor.kind == DescriptorKind::fabric_out) {
     descriptor.index = index_field.get(record[1]);
-    descriptor.moves_control = moves_control_field.get(record[0]) != 0;
   } else {
     descriptor.base = base_field.get(record[1]);
     descriptor.push_task = task_from(push_task_field.get(record[1]));

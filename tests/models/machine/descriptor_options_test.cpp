@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(a_receive_with_control_takes_a_control_wavelet_as_an_elemen
                                   "mov d0, r2", "receive: mov d3, d2"})
                            .run();
   BOOST_TEST(run.words("c", 3) == "7 196613 7");
-  BOOST_TEST(run.issues("receive") == "0 1 2");
+  BOOST_TEST(run.issues("receive") == "9 10 11");
 }
 
 BOOST_AUTO_TEST_CASE(a_fifo_on_demand_activates_only_a_task_that_has_waited) {

@@ -102,6 +102,12 @@ BOOST_AUTO_TEST_CASE(switches) {
 BOOST_AUTO_TEST_CASE(packed_until_control) {
   check_program("packed_until_control");
 }
+BOOST_AUTO_TEST_CASE(control_as_data) {
+  check_program("control_as_data");
+}
+BOOST_AUTO_TEST_CASE(polling) {
+  check_program("polling");
+}
 BOOST_AUTO_TEST_CASE(teardown) {
   check_program("teardown");
 }
