@@ -20,7 +20,7 @@ class KernelCompiler {
       : problem_(problem), cut_(cut), sources_(sources), chip_(chip) {}
 
   std::shared_ptr<const Executable> run(const SourceLocation& where) const {
-    if (const auto kernel = if_it_fits(cut_.block())) {
+    if (auto kernel = if_it_fits(cut_.block())) {
       return kernel;
     }
     const int most = most_sites();

@@ -103,7 +103,8 @@ BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred)
   const Image image = pair_of("halt", east);
   FastWafer wafer(image, {});
   wafer.run_until(end_of_time);
-  BOOST_TEST(std::move(wafer).outcome().paths->share_of(Path::eager) == 0);
+  const Outcome outcome = std::move(wafer).outcome();
+  BOOST_TEST(outcome.paths->share_of(Path::eager) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_known_word_is_forgotten_when_anything_overwrites_it) {

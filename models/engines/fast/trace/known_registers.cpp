@@ -141,7 +141,7 @@ class UseFlow {
 }  // namespace
 
 KnownRegisterPolicy::KnownRegisterPolicy(const Code& code)
-    : steering_(steering_registers(code)), 
+    : steering_(steering_registers(code)),
       addressing_(UseFlow(code, UseFlow::Use::address_or_length).registers()),
       steering_words_(UseFlow(code, UseFlow::Use::that_or_branch).words()) {}
 
