@@ -13,6 +13,7 @@ wsesim_part(fast FOLDERS engines/fast USES wsesim_wafer OPTIMISE full)
 # Highway includes each of these once for each instruction set.
 set_source_files_properties(isa/element_loops.cpp
   engines/fast/timing/core_planes.cpp engines/fast/timing/router_planes.cpp
+  engines/fast/timing/stream_planes.cpp
   engines/fast/values/scalar.cpp engines/fast/values/lanes.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -5,6 +5,7 @@
 
 #include "models/support/refusal.hpp"
 #include "programs/sweep3d/problem/problem.hpp"
+#include "programs/transport/kernel_cache.hpp"
 #include "programs/transport/placement.hpp"
 
 namespace wse::sweep3d {
@@ -18,6 +19,8 @@ struct Settings {
   /// The place to name if the program does not fit the chip.
   SourceLocation where;
   std::vector<std::string> warnings;
+  /// Copies that try other mappings share it.
+  std::shared_ptr<transport::KernelCache> kernels = std::make_shared<transport::KernelCache>();
 
   transport::Placement placement() const { return {problem.cells, axes, block, tile}; }
 };

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "programs/transport/sweep_tables.hpp"
-#include "toolchain/translate.hpp"
 
 namespace wse::sweep3d {
 namespace {
@@ -20,14 +19,15 @@ double threshold_of(const Problem& problem) {
 }
 
 std::shared_ptr<const Executable> compile_kernel(const std::string& path, const Chip& chip,
-                                                 const Problem& problem, Constants constants) {
+                                                 const Settings& settings, Constants constants) {
+  const Problem& problem = settings.problem;
   // A flux that is the small difference of large terms may never meet so low a threshold.
   const bool may_meet_noise = problem.epsi < 10 * least_threshold;
   constants.insert({{"DIRECTIONS", problem.directions},
                     {"ITERATIONS", problem.most_iterations()},
                     {"THRESHOLD", threshold_of(problem)},
                     {"LARGEST_NOISE", may_meet_noise ? 1e-3 : 0.0}});
-  return translate(embedded_reader(sweep3d_sources()), path, chip, constants).executable;
+  return settings.kernels->compile(sweep3d_sources(), path, chip, constants);
 }
 
 /// It refers to the settings.
@@ -38,19 +38,19 @@ transport::SweepProgram sweep_program_of(const Settings& settings) {
           .mirrors = problem.mirrors,
           .verdict_words = 1,
           .compile_cells =
-              [&problem](const Chip& chip, Constants constants) {
+              [&](const Chip& chip, Constants constants) {
                 constants.insert({{"MOMENTS", problem.moments()},
                                   {"MEDIA", constants.at("CELL_ROOM")},
                                   {"FIXUP", has_fixup(problem)},
                                   {"UNFIXED_ITERATIONS", problem.unfixed_iterations()},
                                   {"UNROLLS_OCTANTS", 1},
                                   {"CURRENTS", problem.has_currents}});
-                return compile_kernel("kernels/sweep3d.kernel", chip, problem,
+                return compile_kernel("kernels/sweep3d.kernel", chip, settings,
                                       std::move(constants));
               },
           .compile_ghost =
-              [&problem](const Chip& chip, Constants constants) {
-                return compile_kernel("kernels/sweep3d_ghost.kernel", chip, problem,
+              [&settings](const Chip& chip, Constants constants) {
+                return compile_kernel("kernels/sweep3d_ghost.kernel", chip, settings,
                                       std::move(constants));
               }};
 }

@@ -8,7 +8,6 @@
 #include "programs/snap/problem/quadrature.hpp"
 #include "programs/transport/verdict_routes.hpp"
 #include "toolchain/layout/symbols.hpp"
-#include "toolchain/translate.hpp"
 
 namespace wse::snap {
 namespace {
@@ -31,7 +30,7 @@ std::shared_ptr<const Executable> compile_general(const std::string& path, const
        {"INNERS", iterations.inner},
        {"EXTRA_OUTER", iterations.extra_outer},
        {"MEETS_NOISE", iterations.may_meet_noise()}});
-  return translate(embedded_reader(snap_sources()), path, chip, constants).executable;
+  return settings.kernels->compile(snap_sources(), path, chip, constants);
 }
 
 Constants of_cells(const Settings& settings) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include "models/support/refusal.hpp"
 #include "programs/snap/problem/problem.hpp"
+#include "programs/transport/kernel_cache.hpp"
 #include "programs/transport/placement.hpp"
 
 namespace wse::snap {
@@ -41,6 +42,8 @@ struct Settings {
   /// The place to name if the program does not fit the chip.
   SourceLocation where;
   std::vector<std::string> warnings;
+  /// Copies that try other mappings share it.
+  std::shared_ptr<transport::KernelCache> kernels = std::make_shared<transport::KernelCache>();
 
   /// A place for each tile or block.
   Area places() const { return block.grid_of(problem.cells()); }

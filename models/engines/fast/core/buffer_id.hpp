@@ -53,6 +53,10 @@ class BufferSet {
   /// All before this one, which is not a link's.
   static constexpr BufferSet below(BufferId end) { return {only(end).low_ - 1, 0, 0}; }
 
+  /// Most programs have no more buffers than this.
+  static constexpr int word_bits = 64;
+  constexpr BufferSet first_word() const { return {low_, 0, 0}; }
+
   constexpr bool empty() const { return (low_ | middle_ | high_) == 0; }
   constexpr bool contains(BufferId buffer) const { return !(*this & only(buffer)).empty(); }
   constexpr void insert(BufferId buffer) { *this |= only(buffer); }
@@ -92,7 +96,6 @@ class BufferSet {
   }
 
  private:
-  static constexpr int word_bits = 64;
   static_assert(buffer_count <= std::size_t{3} * word_bits);
 
   constexpr BufferSet(std::uint64_t low, std::uint64_t middle, std::uint64_t high)
@@ -106,7 +109,7 @@ class BufferSet {
     return number(buffer) < 2 * word_bits ? BufferSet(0, bit, 0) : BufferSet(0, 0, bit);
   }
 
-  // Not an array, so that they stay in the host's registers. Few programs get beyond the first.
+  // Not an array, so that they stay in the host's registers.
   std::uint64_t low_ = 0;
   std::uint64_t middle_ = 0;
   std::uint64_t high_ = 0;

@@ -103,6 +103,9 @@ void PlaneWiring::join_tiles(Site sender, Site receiver, BufferId buffer, Buffer
 void PlaneWiring::add_end(Block& block, BufferEnd& end, BufferId buffer, Side side) {
   const bool sends = side == Side::sending;
   (sends ? block.planes.sending_ends : block.planes.receiving_ends)[buffer] = &end;
+  if (block.planes.kind == PlaneKind::small_grid && number(buffer) >= BufferSet::word_bits) {
+    block.planes.kind = PlaneKind::usual;
+  }
   end.buffer = buffer;
   end.lanes = lanes_of(buffer);
   end.wide = block.planes.widths.widest() > 1 ? arena_.new_object<WideEnd>() : nullptr;

@@ -35,9 +35,9 @@ class CoreStep {
   HWY_INLINE void run_cores() {
     const Moves arrivals = move_source();
     const Moves last = planes_.log.at(now_ - 1);
-    const BufferSet receiving = arrivals.pushed | last.popped;
+    const BufferSet receiving = narrowed<kind>(arrivals.pushed | last.popped);
     update_levels(planes_.receiving_ends, receiving);
-    update_levels(planes_.sending_ends, arrivals.popped | last.pushed);
+    update_levels(planes_.sending_ends, narrowed<kind>(arrivals.popped | last.pushed));
     put(planes_.woken, woken_);
     forget_oldest_moves();
 
@@ -64,8 +64,8 @@ class CoreStep {
     Moves arrivals;
     for (const MoveSource& move_source : planes_.move_sources) {
       const Moves& moves = move_source.log.at(now_ - move_source.latency);
-      arrivals.pushed |= moves.pushed & move_source.moves.pushed;
-      arrivals.popped |= moves.popped & move_source.moves.popped;
+      arrivals.pushed |= narrowed<kind>(moves.pushed & move_source.moves.pushed);
+      arrivals.popped |= narrowed<kind>(moves.popped & move_source.moves.popped);
     }
     return arrivals;
   }
@@ -134,10 +134,10 @@ class CoreStep {
   /// Makes room in the histories for this cycle.
   HWY_INLINE void forget_oldest_moves() const {
     const Moves oldest = planes_.log.at(now_);
-    for (const BufferId buffer : oldest.pushed) {
+    for (const BufferId buffer : narrowed<kind>(oldest.pushed)) {
       forget_moves(*planes_.sending_ends[buffer]);
     }
-    for (const BufferId buffer : oldest.popped) {
+    for (const BufferId buffer : narrowed<kind>(oldest.popped)) {
       forget_moves(*planes_.receiving_ends[buffer]);
     }
   }

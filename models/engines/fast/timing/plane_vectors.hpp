@@ -102,6 +102,12 @@ class PlaneVectors {
 template <PlaneKind kind>
 using BitsOf = PlaneVectors<kind == PlaneKind::small_grid ? small_grid_words : Plane::word_count>;
 
+/// The same set, with the compiler told which of its words are empty.
+template <PlaneKind kind>
+HWY_INLINE BufferSet narrowed(BufferSet buffers) {
+  return kind == PlaneKind::small_grid ? buffers.first_word() : buffers;
+}
+
 /// Steps are compiled apart for each kind of planes, so that none pays for another's needs.
 template <template <PlaneKind> class Step, class... Arguments>
 HWY_INLINE void run_step(Planes& planes, Arguments&&... arguments) {

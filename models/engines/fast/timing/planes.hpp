@@ -63,7 +63,9 @@ struct RepeatRulePlane {
 
 enum class PlaneKind : std::uint8_t {
   usual,
-  small_grid,  ///< all tiles lie in the first `small_grid_words`, and the steps look at no others
+  /// All tiles lie in the first `small_grid_words` of a plane, and all buffers in the first word of
+  /// a set. The steps look no further.
+  small_grid,
   wide_ports,
 };
 inline constexpr int small_grid_words = 2;
@@ -151,19 +153,15 @@ class QueueMoves {
     }
   }
 
-  // All the wavelets of a step.
+  /// All the wavelets of a step.
   void enter(Demand demand, unsigned bit) {
-    moves_of(demand.queue).set(bit);
-    for (int lane = 1; lane < demand.wavelets; ++lane) {
-      planes_.queue(demand.queue).moves(now_, lane).set(bit);
+    for (int lane = 0; lane < demand.wavelets; ++lane) {
+      lane_of(demand.queue, lane).set(bit);
     }
   }
-  void enter(Demand demand, const Plane& cores) {
-    moves_of(demand.queue) = moves_of(demand.queue) | cores;
-    for (int lane = 1; lane < demand.wavelets; ++lane) {
-      Plane& moves = planes_.queue(demand.queue).moves(now_, lane);
-      moves = moves | cores;
-    }
+  /// For cores that are about to be entered, from the first lane on.
+  Plane& lane_of(CoreQueue queue, int lane) {
+    return lane == 0 ? moves_of(queue) : planes_.queue(queue).moves(now_, lane);
   }
 
  private:

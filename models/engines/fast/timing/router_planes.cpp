@@ -58,36 +58,36 @@ class RouterStep {
   }
 
   HWY_INLINE void step_routers() {
-    BufferSet outputs = std::exchange(planes_.may_send, {});
+    BufferSet outputs = narrowed<kind>(std::exchange(planes_.may_send, {}));
     BufferSet inputs;
-    for (const BufferId buffer : std::exchange(planes_.may_admit, {})) {
+    for (const BufferId buffer : narrowed<kind>(std::exchange(planes_.may_admit, {}))) {
       if (RouterInput& input = planes_.input(buffer); !takes_part(input)) {
         planes_.may_admit.insert(buffer);
       } else if (admit(input)) {
         inputs.insert(buffer);
-        outputs |= input.outputs;
+        outputs |= narrowed<kind>(input.outputs);
       }
     }
     events_.admitting = inputs;
 
     BufferSet sources;
     for (const BufferId buffer : outputs) {
-      if (RouterOutput& output = planes_.output(buffer); !takes_part(output)) {
+      if (const RouterOutput& output = planes_.output(buffer); !takes_part(output)) {
         planes_.may_send.insert(buffer);
         planes_.wanted.insert(buffer);
-      } else if (bid(output)) {
+      } else if (bid(buffer)) {
         moves_.pushed.insert(buffer);
-        sources |= output.sources;
+        sources |= narrowed<kind>(output.sources);
       }
     }
     for (const BufferSet link : planes_.shared_links) {
       if (!(link & moves_.pushed).empty()) {
-        take_turns(link);
+        take_turns(narrowed<kind>(link));
       }
     }
 
     for (const BufferId buffer : inputs | (sources & planes_.holding)) {
-      release(planes_.input(buffer), inputs.contains(buffer));
+      release(buffer, inputs.contains(buffer));
     }
     events_.has_moved_tokens = any(moved_tokens_);
     if (events_.has_moved_tokens) {
@@ -111,12 +111,13 @@ class RouterStep {
   }
 
   /// Enters as moves the pending wavelets that have room. Returns whether there are any.
-  HWY_INLINE bool bid(RouterOutput& output) {
+  HWY_INLINE bool bid(BufferId buffer) {
+    RouterOutput& output = planes_.output(buffer);
     const Bits pending = output.pending;
     const Bits bids = pending & can_move(output);
     put(round_moves(output), bids);
     put(output.pending, pending ^ bids);
-    planes_.wanted.assign(output.buffer, any(pending ^ bids));
+    planes_.wanted.assign(buffer, any(pending ^ bids));
     return any(bids);
   }
 
@@ -151,24 +152,31 @@ class RouterStep {
   }
 
   /// A wavelet frees its slot when it has left through all its outputs.
-  HWY_INLINE void release(RouterInput& input, bool has_admitted) {
+  HWY_INLINE void release(BufferId buffer, bool has_admitted) {
+    RouterInput& input = planes_.input(buffer);
     const Bits offered = has_admitted ? Bits(input.admitted) | input.held : Bits(input.held);
     Bits held;
-    if (!(input.outputs & planes_.wanted).empty()) {
+    if (!narrowed<kind>(input.outputs & planes_.wanted).empty()) {
       for (const CrossbarPath& path : input.paths) {
         held = held | (Bits(path.routed) & path.output->pending);
       }
       held = held & offered;
     }
     put(input.held, held);
-    planes_.holding.assign(input.buffer, any(held));
+    planes_.holding.assign(buffer, any(held));
 
     const Bits released = offered ^ held;
     put(round_moves(input), released);
     if (any(released)) {
-      moves_.popped.insert(input.buffer);
+      moves_.popped.insert(buffer);
     }
-    moved_tokens_ = moved_tokens_ | (offered & input.has_tokens);
+    moved_tokens_ = moved_tokens_ | (released & input.has_tokens);
+    // A multicast may have left by only some of its outputs.
+    if (const Bits unfinished = held & input.has_tokens; any(unfinished)) {
+      for (const CrossbarPath& path : input.paths) {
+        moved_tokens_ = moved_tokens_ | (unfinished & path.routed & round_moves(*path.output));
+      }
+    }
   }
 
   Planes& planes_;

@@ -65,7 +65,7 @@ void SharedSlot::launch(const AsyncOp& op, const Context& context) {
 }
 
 void SharedSlot::enter(const Trace& trace, const Context& context) {
-  std::call_once(trace.issues_are_listed, [&] { trace.issues = list_issues(trace); });
+  trace.list_issues_once();
   trace_ = &trace;
   run_ = trace.issues.runs.data();
   wait_.reset();

@@ -2,11 +2,108 @@
 
 #include <algorithm>
 
+#include "models/support/highway_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/engines/fast/timing/stream_planes.cpp"
+#include <hwy/foreach_target.h>
+// This one must come second.
+#include "models/engines/fast/timing/plane_vectors.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace wse::fast::HWY_NAMESPACE {
+namespace {
+
+using Bits = BitsOf<PlaneKind::usual>;
+using Thread = StreamPlanes::Thread;
+
+/// Leaves in its bids the winners that have had any quota left.
+HWY_INLINE void issue(Thread& thread, Bits winners, QueueMoves& moves, Plane& due) {
+  Bits has_quota;
+  for (const Plane& digit : thread.quota) {
+    has_quota = has_quota | digit;
+  }
+  include(due, without(winners, has_quota));
+  const Bits issuing = winners & has_quota;
+  put(thread.bids, issuing);
+
+  Bits borrow = issuing;
+  for (Plane& plane : thread.quota) {
+    const Bits digit = plane;
+    put(plane, digit ^ borrow);
+    borrow = without(borrow, digit);
+  }
+  for (const StreamPlanes::Way& way : thread.ways) {
+    if (const Bits cores = issuing & way.cores; any(cores)) {
+      for (int lane = 0; lane < way.demand.wavelets; ++lane) {
+        include(moves.lane_of(way.demand.queue, lane), cores);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+/// A turn goes to the first bidder after the last, or else to the first of all. It writes `stolen`
+/// only if any has issued.
+bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due,
+                       Plane& stolen) {
+  const Bits open = without(Bits(threads.cores), due);
+  if (!any(open)) {
+    return false;
+  }
+  Bits has_early_bid;
+  MicrothreadSet bidders;
+  for (const MicrothreadId id : threads.in_use) {
+    Thread& thread = threads.all[id];
+    Bits bids;
+    for (const auto& [cores, demand] : thread.ways) {
+      bids = bids | (open & cores & planes.queue(demand.queue).ready_for(demand.wavelets));
+    }
+    if (any(bids)) {
+      bidders.insert(id);
+      put(thread.bids, bids);
+      has_early_bid = has_early_bid | (bids & thread.comes_first);
+    }
+  }
+
+  QueueMoves moves(planes, now);
+  Bits is_taken;
+  Bits issued;
+  for (const MicrothreadId id : bidders) {
+    Thread& thread = threads.all[id];
+    const Bits winners =
+        without(Bits(thread.bids), is_taken | without(has_early_bid, thread.comes_first));
+    is_taken = is_taken | winners;
+    issue(thread, winners, moves, due);
+    issued = issued | thread.bids;
+  }
+  if (!any(issued)) {
+    return false;
+  }
+  Bits has_had_turn;
+  for (const MicrothreadId id : threads.in_use) {
+    Thread& thread = threads.all[id];
+    put(thread.comes_first, without(Bits(thread.comes_first), issued) | has_had_turn);
+    if (bidders.contains(id)) {
+      has_had_turn = has_had_turn | thread.bids;
+    }
+  }
+  put(stolen, issued);
+  return true;
+}
+
+}  // namespace wse::fast::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace wse::fast {
+
+HWY_EXPORT(take_stream_turns);
 
 void StreamPlanes::grant(unsigned bit, MicrothreadId id, Demand demand, int quota,
                          MicrothreadId last_turn) {
-  Thread& thread = threads_[id];
+  Thread& thread = threads_.all[id];
   auto way = std::ranges::find(thread.ways, demand, &Way::demand);
   if (way == thread.ways.end()) {
     way = thread.ways.insert(way, {.demand = demand});
@@ -16,11 +113,11 @@ void StreamPlanes::grant(unsigned bit, MicrothreadId id, Demand demand, int quot
   for (int digit = 0; digit < quota_digits; ++digit) {
     thread.quota[digit].assign(bit, (quota >> digit & 1) != 0);
   }
-  in_use_.insert(id);
+  threads_.in_use.insert(id);
 }
 
 int StreamPlanes::take_back(unsigned bit, MicrothreadId id, Demand demand) {
-  Thread& thread = threads_[id];
+  Thread& thread = threads_.all[id];
   std::ranges::find(thread.ways, demand, &Way::demand)->cores.reset(bit);
   int quota = 0;
   for (int digit = 0; digit < quota_digits; ++digit) {
@@ -29,70 +126,14 @@ int StreamPlanes::take_back(unsigned bit, MicrothreadId id, Demand demand) {
   return quota;
 }
 
-/// A turn goes to the first bidder after the last, or else to the first of all.
 bool StreamPlanes::step(Planes& planes, Cycle now, Plane& due) {
-  const Plane open = streaming_ - due;
-  if (!open.any()) {
+  Steals& steals = history_[static_cast<std::size_t>(number(now)) % history_cycles];
+  if (!HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, steals.cores)) {
     return false;
   }
-  Plane has_bid;
-  Plane has_early_bid;
-  for (const MicrothreadId id : in_use_) {
-    Thread& thread = threads_[id];
-    thread.bids = {};
-    for (const Way& way : thread.ways) {
-      const Plane& ready = planes.queue(way.demand.queue).ready_for(way.demand.wavelets);
-      thread.bids = thread.bids | (way.cores & ready & open);
-    }
-    has_bid = has_bid | thread.bids;
-    has_early_bid = has_early_bid | (thread.bids & thread.comes_first);
-  }
-  if (!has_bid.any()) {
-    return false;
-  }
-
-  QueueMoves moves(planes, now);
-  Plane is_taken;
-  Plane stolen;
-  for (const MicrothreadId id : in_use_) {
-    Thread& thread = threads_[id];
-    const Plane winners = thread.bids - is_taken - (has_early_bid - thread.comes_first);
-    is_taken = is_taken | winners;
-    // From here on the bids are those that have issued.
-    thread.bids = winners.any() ? issue(thread, winners, moves, due) : winners;
-    stolen = stolen | thread.bids;
-  }
-  Plane has_issued;
-  for (const MicrothreadId id : in_use_) {
-    Thread& thread = threads_[id];
-    thread.comes_first = (thread.comes_first - stolen) | has_issued;
-    has_issued = has_issued | thread.bids;
-  }
-  history_[static_cast<std::size_t>(number(now)) % history_cycles] = {stolen, now};
-  return stolen.any();
-}
-
-/// Gives the winners that have had any quota left.
-Plane StreamPlanes::issue(Thread& thread, const Plane& winners, QueueMoves& moves, Plane& due) {
-  Plane has_quota;
-  for (const Plane& digit : thread.quota) {
-    has_quota = has_quota | digit;
-  }
-  due = due | (winners - has_quota);
-  const Plane issuing = winners & has_quota;
-
-  Plane borrow = issuing;
-  for (Plane& digit : thread.quota) {
-    const Plane next = borrow - digit;
-    digit = (digit - borrow) | next;
-    borrow = next;
-  }
-  for (const Way& way : thread.ways) {
-    if (const Plane cores = way.cores & issuing; cores.any()) {
-      moves.enter(way.demand, cores);
-    }
-  }
-  return issuing;
+  steals.cycle = now;
+  return true;
 }
 
 }  // namespace wse::fast
+#endif

@@ -21,13 +21,13 @@ class StreamPlanes {
 
   /// For each of a core's microthreads, before `start`.
   void grant(unsigned bit, MicrothreadId id, Demand demand, int quota, MicrothreadId last_turn);
-  void start(unsigned bit) { streaming_.set(bit); }
-  void stop(unsigned bit) { streaming_.reset(bit); }
+  void start(unsigned bit) { threads_.cores.set(bit); }
+  void stop(unsigned bit) { threads_.cores.reset(bit); }
   /// For each of them, after `stop`. Gives what is left of the quota.
   int take_back(unsigned bit, MicrothreadId id, Demand demand);
   /// Whether the microthread comes after the last that has had a turn.
   bool comes_first(unsigned bit, MicrothreadId id) const {
-    return threads_[id].comes_first.test(bit);
+    return threads_.all[id].comes_first.test(bit);
   }
   bool was_stolen(unsigned bit, Cycle cycle) const {
     const Steals& steals = steals_of(cycle);
@@ -40,7 +40,6 @@ class StreamPlanes {
   /// those whose microthread has used up its quota. Returns whether any has issued.
   bool step(Planes& planes, Cycle now, Plane& due);
 
- private:
   /// The cores in which the steps of a microthread make one demand.
   struct Way {
     Plane cores;
@@ -53,6 +52,14 @@ class StreamPlanes {
     /// In the current cycle.
     Plane bids;
   };
+  struct Threads {
+    /// The cores that stream.
+    Plane cores;
+    MicrothreadSet in_use;
+    EnumArray<MicrothreadId, Thread, max_microthreads> all;
+  };
+
+ private:
   struct Steals {
     Plane cores;
     Cycle cycle = end_of_time;
@@ -61,11 +68,8 @@ class StreamPlanes {
   const Steals& steals_of(Cycle cycle) const {
     return history_[static_cast<std::size_t>(number(cycle)) % history_cycles];
   }
-  static Plane issue(Thread& thread, const Plane& winners, QueueMoves& moves, Plane& due);
 
-  Plane streaming_;
-  MicrothreadSet in_use_;
-  EnumArray<MicrothreadId, Thread, max_microthreads> threads_;
+  Threads threads_;
   std::array<Steals, history_cycles> history_;
 };
 

@@ -220,6 +220,7 @@ const AsyncOp* AsyncOps::find(const CoreSetup& setup, const Launch& launch,
   for (const DescriptorRegister& each : op.descriptors) {
     key.second += each.descriptor.base + each.place.offset;
   }
+  const std::scoped_lock lock(mutex_);
   auto [known, end] = ops_.equal_range(key);
   while (known != end && !known->second.is_same_work(op)) {
     ++known;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <optional>
 #include <unordered_set>
 
@@ -83,6 +84,7 @@ class AsyncOps {
   }
 
  private:
+  std::mutex mutex_;
   /// By their instruction, and the sum of their walks' addresses.
   std::multimap<std::pair<Address, Address>, AsyncOp> ops_;
 };

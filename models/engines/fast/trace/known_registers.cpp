@@ -149,6 +149,7 @@ RegisterSet KnownRegisterPolicy::to_forget(Address pc, RegisterSet known, const 
   if (pc / instruction_bytes >= addressing_.size()) {
     return {};
   }
+  const std::scoped_lock lock(histories_mutex_);
   History& history = histories_.try_emplace(pc, History{values}).first->second;
   RegisterSet counters;
   for (const RegisterId id : known - addressing_[pc / instruction_bytes]) {

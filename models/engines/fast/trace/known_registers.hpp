@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <mutex>
 #include <set>
 #include <vector>
 
@@ -38,6 +39,7 @@ class KnownRegisterPolicy {
   /// For each instruction, the registers whose values before it may go into an address or a length.
   std::vector<RegisterSet> addressing_;
   std::set<Address> steering_words_;
+  std::mutex histories_mutex_;
   std::map<Address, History> histories_;
 };
 

@@ -115,7 +115,7 @@ struct Trace : TraceHead, OpSequence {
   std::optional<Choice> choice;
   /// The same operations with the sends as early as can be. It is made when it is first needed.
   mutable std::unique_ptr<const OpSequence> sends_first;
-  /// For cores with microthreads. It too is made when it is first needed.
+  /// For cores with microthreads. It is empty until `list_issues_once`.
   mutable std::once_flag issues_are_listed;
   mutable IssueList issues;
   /// What it takes the host to compute the operations, in units of one FP32 element.
@@ -143,6 +143,9 @@ struct Trace : TraceHead, OpSequence {
   /// Some registers that meet the guards.
   Registers sample_registers{};
 
+  void list_issues_once() const {
+    std::call_once(issues_are_listed, [this] { issues = list_issues(*this); });
+  }
   RegisterSet known_after(std::int32_t beat_count) const {
     return (std::ranges::upper_bound(known_registers, beat_count, {}, &KnownRegisters::beat) - 1)
         ->known;
@@ -175,6 +178,8 @@ struct Node {
   std::atomic<Trace*> traces = nullptr;
   /// For each choice, the last being that of no queue.
   std::array<std::atomic<Trace*>, max_queues + 1> chosen{};
+  /// Held while a trace from here is recorded.
+  std::mutex recording;
   NodeState state;
 
   std::atomic<Trace*>& chosen_by(Choice choice) {
@@ -198,8 +203,7 @@ struct TracedProgram {
 
   CoreSetup setup;
   QueueSet inputs;
-  /// Held while a trace is recorded, which adds to the next two.
-  mutable std::mutex recording;
+  /// To record a trace adds to these two, and several threads may do so at once.
   mutable KnownRegisterPolicy known_registers;
   mutable AsyncOps async_ops;
   Node* start = nullptr;

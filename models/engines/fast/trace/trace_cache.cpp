@@ -71,11 +71,8 @@ TracedProgram& TraceCache::program_of(const CoreSetup& setup) {
 /// Any register may be taken as known, at the price that only PEs with the same value share the
 /// node. Loop counters are worth that: unknown, each would end a trace at every use.
 Node& TraceCache::node_at(const CoreSetup& setup, const CoreState& core) {
-  std::unique_lock tables(mutex_);
+  const std::scoped_lock lock(mutex_);
   const TracedProgram& program = program_of(setup);
-  tables.unlock();
-
-  const std::scoped_lock lock(program.recording, mutex_);
   const RegisterSet steering = program.known_registers.steering();
   NodeState state{
       &program,
@@ -90,19 +87,25 @@ Node& TraceCache::node_at(const CoreSetup& setup, const CoreState& core) {
 }
 
 Trace* TraceCache::add(Node& node, const Registers& registers, const Memory& memory) {
-  const std::scoped_lock lock(node.state.program->recording);
+  std::unique_lock lock(node.recording);
   if (Trace* added_meanwhile = find(node, registers, memory)) {
     return added_meanwhile;
   }
   if (count_alternatives(node) >= max_alternatives || bytes_ > most_bytes_ || !is_recording_) {
     return nullptr;
   }
-  return keep(record(node, std::nullopt, registers, memory));
+  Trace* const trace = keep(record(node, std::nullopt, registers, memory));
+  lock.unlock();
+  // Later, in step with the planes, this would hold up the other threads too.
+  if (!node.state.outstanding.ids().empty() && !trace->is_empty() && !trace->candidates) {
+    trace->list_issues_once();
+  }
+  return trace;
 }
 
 Trace* TraceCache::add_chosen(Node& node, Choice choice, const Registers& registers,
                               const Memory& memory) {
-  const std::scoped_lock lock(node.state.program->recording);
+  const std::scoped_lock lock(node.recording);
   Trace* added_meanwhile = node.chosen_by(choice);
   return added_meanwhile != nullptr ? added_meanwhile
                                     : keep(record(node, choice, registers, memory));

@@ -81,7 +81,7 @@ class TraceCache {
   TracedProgram& program_of(const CoreSetup& setup);
   Node& node_for(const NodeState& state);
 
-  /// Guards the tables. Threads record for different programs side by side.
+  /// Guards the tables. Threads record from different nodes side by side.
   std::mutex mutex_;
   std::map<std::tuple<const CoreParameters*, const Code*, QueueSet, QueueSet>, TracedProgram>
       programs_;
