@@ -90,14 +90,9 @@ void compute_microthreads(Pe& pe, Outbox& outbox) {
   }
 }
 
-const OpSequence& sequence_of(const PendingOps& pending) {
-  const Trace& trace = *pending.traces.front();
-  return pending.has_sends_first ? *trace.sends_first : trace;
-}
-
 /// The first operation of the PE's trace whose payload is not there yet.
 std::int32_t end_of_supply(const Pe& pe) {
-  const OpSequence& sequence = sequence_of(pe.pending);
+  const OpSequence& sequence = pe.pending.first_sequence();
   std::int32_t end = std::ssize(sequence.ops);
   for (const Footprint::Transfer& transfer : sequence.footprint.received) {
     const std::vector<std::int32_t>& receipts = sequence.receipts[transfer.queue];
@@ -226,7 +221,7 @@ void DeferredValues::schedule_held_back() {
 }
 
 void DeferredValues::schedule(Pe& pe, std::int32_t end_op) {
-  wave_[{pe.pending.traces.front(), &sequence_of(pe.pending), pe.next_op, end_op}].push_back(&pe);
+  wave_[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(&pe);
 }
 
 void DeferredValues::schedule_stuck() {

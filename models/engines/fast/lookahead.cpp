@@ -31,12 +31,41 @@ struct Unwritten {
   }
 };
 
+/// Carries out a trace's operations on foreseen registers, from `first_op` on.
+void foresee(const OpSequence& sequence, std::int32_t first_op, const std::vector<Word>& constants,
+             Registers& registers) {
+  for (const std::int32_t number : sequence.foreseen_ops) {
+    if (number < first_op) {
+      continue;
+    }
+    const Op& op = sequence.ops[number];
+    const auto source = [&](int index) -> Word {
+      const Operand& operand = op.operands[index];
+      return operand.space == Space::constants ? constants[operand.index()]
+                                               : registers[operand.index()];
+    };
+    registers[op.operands[0].index()] =
+        instruction_table()[op.row].evaluate(source(1), source(2), source(3));
+  }
+}
+
+/// A PE's registers, in which those that are foreseen are as its pending traces will leave them.
+Registers foreseen_registers(const Pe& pe) {
+  Registers registers = pe.registers;
+  const std::span traces(pe.pending.traces);
+  foresee(pe.pending.first_sequence(), pe.next_op, traces.front()->constants, registers);
+  for (const Trace* trace : traces.subspan(1)) {
+    foresee(*trace, 0, trace->constants, registers);
+  }
+  return registers;
+}
+
 /// Whether the trace's guards read nothing that the earlier traces have yet to write.
 bool is_sure(const Trace& trace, const std::vector<const Trace*>& earlier, Unwritten unwritten) {
+  const RegisterSet unsure = unwritten.registers - trace.from->state.foreseen;
   for (const RegisterGuard& guard : trace.register_guards) {
     for (const RegisterGuard::Input input : guard.inputs) {
-      if (input.is_register &&
-          unwritten.registers.contains(static_cast<RegisterId>(input.number_or_value))) {
+      if (input.is_register && unsure.contains(static_cast<RegisterId>(input.number_or_value))) {
         return false;
       }
     }
@@ -81,16 +110,18 @@ Cycle look_ahead(Site site, Cycle now, Cycle wanted, TraceCache& trace_cache) {
     }
   }
 
+  Registers registers = foreseen_registers(pe);
   while (last_beat - lead < wanted && !traces.back()->halts_at) {
     Node* node = traces.back()->to;
     const Trace* next = node != nullptr && traces.size() <= pe.pending.timed + most_traces_ahead
-                            ? trace_cache.trace_for(*node, pe.registers, pe.memory)
+                            ? trace_cache.trace_for(*node, registers, pe.memory)
                             : nullptr;
     if (next == nullptr || next->is_empty() || next->candidates ||
         !is_sure(*next, traces, unwritten)) {
       return last_beat - lead;
     }
     traces.push_back(next);
+    foresee(*next, 0, next->constants, registers);
     unwritten.add(*next);
     add(*next);
   }

@@ -48,6 +48,11 @@ struct PendingOps {
   /// Whether it is on a list of `DeferredValues`.
   bool is_woken = false;
   bool is_stuck = false;
+
+  /// The first trace's operations, in the order in which this PE takes them.
+  const OpSequence& first_sequence() const {
+    return has_sends_first ? *traces.front()->sends_first : *traces.front();
+  }
 };
 
 /// A core. It follows a trace for as long as it can, and is interpreted otherwise.

@@ -179,18 +179,22 @@ Decision Inspector::inspect_action(const DecodedInstruction& instruction) {
 Decision Inspector::guard(Evaluate test, RegisterGuard::Input first, RegisterGuard::Input second) {
   const Registers& registers = core().registers();
   RegisterGuard made{test, {first, second}, test(first.read(registers), second.read(registers), 0)};
+  Decision decision = Decision::go_on;
   for (RegisterGuard::Input& input : made.inputs) {
     const auto id = static_cast<RegisterId>(input.number_or_value);
     if (input.is_register && builder_.known().contains(id)) {
       input = {false, input.read(registers)};
     } else if (input.is_register && (trace_.choice || trace_.registers_written.contains(id))) {
-      return Decision::end_at_data;
+      if (!builder_.foreseen().contains(id)) {
+        return Decision::end_at_data;
+      }
+      decision = Decision::end_trace;
     }
   }
-  if (made.inputs[0].is_register || made.inputs[1].is_register) {
+  if (decision == Decision::go_on && (made.inputs[0].is_register || made.inputs[1].is_register)) {
     trace_.register_guards.push_back(made);
   }
-  return Decision::go_on;
+  return decision;
 }
 
 Decision Inspector::guard_unequal(std::int32_t id, Word value) {

@@ -50,15 +50,24 @@ struct Landings {
 /// use. A mistake here would cost only speed.
 class UseFlow {
  public:
-  enum class Use : std::uint8_t { address_or_length, that_or_branch };
+  enum class Use : std::uint8_t { address_or_length, that_or_branch, spill };
 
-  UseFlow(const Code& code, Use use) : code_(code), use_(use), before_(code.instructions().size()) {
+  /// A spill is a store into one of the `words`.
+  UseFlow(const Code& code, Use use, std::set<Address> words = {})
+      : code_(code),
+        use_(use),
+        before_(code.instructions().size()),
+        results_(before_.size()),
+        words_(std::move(words)) {
     for (bool has_grown = true; has_grown;) {
       const std::tuple old{before_, landings_, words_.size()};
       for (Address pc = code_.bytes(); pc > 0;) {
         pc -= instruction_bytes;
         if (const DecodedInstruction* instruction = code_.find(pc)) {
-          before_[pc / instruction_bytes] = through(*instruction, after(*instruction, pc));
+          const RegisterSet later = after(*instruction, pc);
+          const std::optional<RegisterId> result = instruction->result_register();
+          results_[pc / instruction_bytes] = result && later.contains(*result);
+          before_[pc / instruction_bytes] = through(*instruction, later);
         }
       }
       has_grown = old != std::tuple{before_, landings_, words_.size()};
@@ -67,6 +76,8 @@ class UseFlow {
 
   /// Before each instruction.
   const std::vector<RegisterSet>& registers() const { return before_; }
+  /// For each instruction, whether its result is among those after it.
+  const std::vector<bool>& results() const { return results_; }
   /// Anywhere.
   const std::set<Address>& words() const { return words_; }
 
@@ -119,8 +130,8 @@ class UseFlow {
       }
     }
     const bool branches = action == Action::branch || action == Action::count_down;
-    if (use_ == Use::that_or_branch &&
-        (branches || (action == Action::store && words_.contains(b)))) {
+    const bool spills = action == Action::store && words_.contains(b);
+    if ((branches && use_ == Use::that_or_branch) || (spills && use_ != Use::address_or_length)) {
       before |= instruction.registers_read;
     }
     if (addressed_by_second.contains(action)) {
@@ -134,6 +145,7 @@ class UseFlow {
   const Code& code_;
   Use use_;
   std::vector<RegisterSet> before_;
+  std::vector<bool> results_;
   std::set<Address> words_;
   Landings landings_;
 };
@@ -142,8 +154,18 @@ class UseFlow {
 
 KnownRegisterPolicy::KnownRegisterPolicy(const Code& code)
     : steering_(steering_registers(code)),
-      addressing_(UseFlow(code, UseFlow::Use::address_or_length).registers()),
-      steering_words_(UseFlow(code, UseFlow::Use::that_or_branch).words()) {}
+      addressing_(UseFlow(code, UseFlow::Use::address_or_length).registers()) {
+  const UseFlow steering(code, UseFlow::Use::that_or_branch);
+  steering_words_ = steering.words();
+  steering_results_ = steering.results();
+  spilled_ = UseFlow(code, UseFlow::Use::spill, steering_words_).registers();
+}
+
+RegisterSet KnownRegisterPolicy::to_foresee(Address pc, RegisterSet known,
+                                            const Registers& values) {
+  const std::size_t index = pc / instruction_bytes;
+  return index < spilled_.size() ? to_forget(pc, known - spilled_[index], values) : RegisterSet{};
+}
 
 RegisterSet KnownRegisterPolicy::to_forget(Address pc, RegisterSet known, const Registers& values) {
   if (pc / instruction_bytes >= addressing_.size()) {

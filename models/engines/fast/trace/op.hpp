@@ -65,6 +65,8 @@ struct Op {
   /// Whether any operand is a 16-bit element in memory.
   bool has_halves = false;
   Form form = Form::any;
+  /// Whether it makes a foreseen register, from such registers and constants. Its form is plain.
+  bool is_foreseen = false;
   std::uint16_t count = 1;
   /// The result comes first.
   std::array<Operand, max_operands> operands{};

@@ -65,6 +65,9 @@ class Levels {
 void OpSequence::index() {
   footprint = footprint_of(ops);
   for (std::int32_t number = 0; number < std::ssize(ops); ++number) {
+    if (ops[number].is_foreseen) {
+      foreseen_ops.push_back(number);
+    }
     for (const Operand& operand : ops[number].operands) {
       if (operand.space == Space::received) {
         receipts[operand.queue()].push_back(number);

@@ -13,6 +13,8 @@ struct OpSequence {
   Footprint footprint;
   /// For each input, the operations that take a wavelet from it.
   std::array<std::vector<std::int32_t>, input_count> receipts;
+  /// The operations that make foreseen registers.
+  std::vector<std::int32_t> foreseen_ops;
 
   /// Fills in the rest from the operations.
   void index();

@@ -129,14 +129,15 @@ class Recorder {
   }
 
   RegisterSet to_forget(Decision last) const {
+    KnownRegisterPolicy& policy = from_.program->known_registers;
     if (trace_->launched != nullptr) {
       // The microthread takes its operands from the PE's own registers.
       const Code& code = *from_.program->setup.code;
-      return builder_.known() & code.fetch(trace_->launched->operation.pc).registers_read;
+      return (builder_.known() & code.fetch(trace_->launched->operation.pc).registers_read) |
+             policy.to_foresee(core().pc(), builder_.known(), core().registers());
     }
     if (is_steered_by_data(last)) {
-      return from_.program->known_registers.to_forget(core().pc(), builder_.known(),
-                                                      core().registers());
+      return policy.to_forget(core().pc(), builder_.known(), core().registers());
     }
     return {};
   }
@@ -151,6 +152,7 @@ class Recorder {
     // Where PEs go different ways, words that no longer matter would keep them from meeting again.
     if (!is_steered_by_data(last)) {
       state.words = builder_.known_words();
+      state.foreseen = builder_.foreseen();
     }
     if (const AsyncOp* op = trace_->launched) {
       state.words.forget(op->written);

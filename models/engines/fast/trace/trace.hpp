@@ -169,6 +169,9 @@ struct NodeState {
   /// The control state has their walks where they will end.
   Outstanding outstanding;
   KnownWords words;
+  /// Counters that are no longer known, and what follows from them. No data goes into them, so
+  /// their values can be worked out ahead of all others.
+  RegisterSet foreseen;
 
   bool operator==(const NodeState&) const = default;
 };

@@ -73,6 +73,7 @@ TraceBuilder::TraceBuilder(Trace& trace, const NodeState& from)
       code_(*from.program->setup.code),
       policy_(from.program->known_registers),
       known_(from.known),
+      foreseen_(from.foreseen),
       values_(from.values),
       words_(from.words) {
   trace.known_registers.push_back({0, known_});
@@ -109,12 +110,14 @@ void TraceBuilder::forget(RegisterSet registers) {
   for (const RegisterId id : registers) {
     const Operand value = read_register(number(id));
     emit("mov", write_register(number(id)), value);
+    foresee(trace_.ops.back());
   }
   note_known();
 }
 
 void TraceBuilder::learn(RegisterId id, Word value) {
   known_.insert(id);
+  foreseen_.erase(id);
   values_[number(id)] = value;
 }
 
@@ -135,10 +138,16 @@ void TraceBuilder::on_issue(Coord /*at*/, Cycle now, const Issue& issue) {
   trace_.spans.add(issue.pc, std::nullopt, 1);
   words_.forget(issue.step.written);
   const DecodedInstruction& instruction = code_.fetch(issue.pc);
+  const std::size_t ops_before = trace_.ops.size();
+  const bool reads_no_data = (instruction.registers_read - known_ - foreseen_).empty();
   if (instruction.is_data_instruction()) {
     build_data(instruction, issue.step);
   } else {
     build_control(instruction, issue.step);
+  }
+  if (reads_no_data && instruction.descriptors_used.empty() &&
+      trace_.ops.size() == ops_before + 1 && policy_.result_steers(issue.pc)) {
+    foresee(trace_.ops.back());
   }
   if (const ByteRange written = issue.step.written; !written.empty()) {
     stored_ = {std::min(stored_.first, written.first), std::max(stored_.end, written.end)};
@@ -166,6 +175,14 @@ void TraceBuilder::on_task_start(Coord /*at*/, Cycle now, int task, bool /*is_co
 void TraceBuilder::note_known() {
   if (known_ != trace_.known_registers.back().known) {
     trace_.known_registers.push_back({beat_ + 1, known_});
+  }
+}
+
+/// For an operation whose registers are all foreseen.
+void TraceBuilder::foresee(Op& op) {
+  op.is_foreseen = form_of(op) == Form::plain;
+  if (op.is_foreseen) {
+    foreseen_.insert(static_cast<RegisterId>(op.operands[0].index()));
   }
 }
 
@@ -390,6 +407,7 @@ Operand TraceBuilder::read_register(std::int32_t id) {
 Operand TraceBuilder::write_register(std::int32_t id) {
   trace_.registers_written.insert(static_cast<RegisterId>(id));
   known_.erase(static_cast<RegisterId>(id));
+  foreseen_.erase(static_cast<RegisterId>(id));
   return Operand::word(Space::registers, id);
 }
 

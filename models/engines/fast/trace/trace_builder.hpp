@@ -21,6 +21,7 @@ class TraceBuilder : public CoreObserver {
   bool has_raced() const { return has_raced_; }
 
   RegisterSet known() const { return known_; }
+  RegisterSet foreseen() const { return foreseen_; }
   const KnownWords& known_words() const { return words_; }
   void learn(RegisterId id, Word value);
   /// Once the trace has its length: has it end by giving known registers their values.
@@ -39,6 +40,7 @@ class TraceBuilder : public CoreObserver {
 
   bool races(const Step& step) const;
   void note_known();
+  void foresee(Op& op);
   void build_control(const DecodedInstruction& instruction, const Step& step);
   void build_load(std::int32_t id, Operand memory);
   void build_store(std::int32_t id, Operand memory);
@@ -62,6 +64,7 @@ class TraceBuilder : public CoreObserver {
   const KnownRegisterPolicy& policy_;
   const Core* core_ = nullptr;
   RegisterSet known_;
+  RegisterSet foreseen_;
   /// Of the known registers, before the current step.
   Registers values_;
   KnownWords words_;
