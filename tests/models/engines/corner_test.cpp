@@ -107,6 +107,40 @@ BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred)
   BOOST_TEST(outcome.paths->share_of(Path::eager) == 0);
 }
 
+BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred) {
+  const std::string west = R"(
+    .send tx, out, length=600
+            dload d0, tx
+            mov d0, r1
+            halt)";
+  const std::string east = R"(
+    .array i32 got[2]
+    .array i32 saved[1]
+    .walk to_got, got, length=2
+    .receive rx, in, length=2
+            dload d0, to_got
+            dload d1, rx
+            li r1, 300
+            li r4, 7
+    round:  async 0, HIGH
+            mov d0, d1
+            and r3, r2, r4
+            bne r3, r0, skip
+            addi r6, r6, 1
+    skip:   addi r2, r2, 1
+            st r1, saved[0]
+            join 0
+            ld r1, saved[0]
+            djnz r1, round
+            halt)";
+  const Image image = pair_of(west, east);
+  expect_agreement(image, Ending::finished);
+  FastWafer wafer(image, {});
+  wafer.run_until(end_of_time);
+  const Outcome outcome = std::move(wafer).outcome();
+  BOOST_TEST(outcome.paths->share_of(Path::eager) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(a_known_word_is_forgotten_when_anything_overwrites_it) {
   for (const char* writer : {"st16 r2, word + 2", "mov d0, r2", "stx r2, r3, word",
                              "async 0, HIGH\nmov d0, d1\njoin 0"}) {

@@ -56,6 +56,10 @@ BOOST_AUTO_TEST_CASE(agree_on_microthreads_that_mostly_stay_on_traces) {
              0.3);
 }
 
+BOOST_AUTO_TEST_CASE(agree_on_counters_that_are_foreseen) {
+  BOOST_TEST(check_agreement({Feature::microthreads, Feature::many_rounds}, 12) < 0.7);
+}
+
 BOOST_AUTO_TEST_CASE(agree_on_cores_that_leave_their_traces_and_go_back) {
   const double interpreted = check_agreement({Feature::microthreads, Feature::fifos}, 12);
   BOOST_TEST((interpreted > 0.05 && interpreted < 0.8));

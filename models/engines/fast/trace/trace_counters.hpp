@@ -37,7 +37,7 @@ class TraceCounters {
 
   /// Whether another trace's might not fit. A step can lose thousands of elements at a full FIFO.
   bool is_half_full() const {
-    return std::reduce(counts_.begin(), counts_.end(), 0U, std::bit_or()) >> 31 != 0;
+    return std::accumulate(counts_.begin(), counts_.end(), 0U, std::bit_or()) >> 31 != 0;
   }
 
   Cycles busy() const { return counts_.front(); }

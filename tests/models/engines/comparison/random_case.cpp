@@ -50,6 +50,8 @@ Features any_features(Dice& dice, Features features) {
     features = features - Features{Feature::shared_programs, Feature::full_blocks};
   } else if (dice.chance(1) || features.contains(Feature::full_blocks)) {
     features |= Features{Feature::full_blocks, Feature::shared_programs, Feature::background};
+  } else if (features.contains(Feature::microthreads)) {
+    add_some({Feature::many_rounds}, 40);
   }
   return features;
 }

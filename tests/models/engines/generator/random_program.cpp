@@ -91,6 +91,9 @@ class Programmer {
       out_.work(work_);
       join_those_that_hinder(&errand);
       run_errand(errand);
+      if (draw_.has(Feature::microthreads) && draw_.maybe(Feature::many_rounds, 50)) {
+        work_in_some_rounds(rounds);
+      }
       if (draw_.maybe(Feature::tasks, 15)) {
         go_on_as_local_task();
       }
@@ -98,6 +101,16 @@ class Programmer {
     out_.work(work_ + 1);
     join_those_that_hinder(nullptr);
     out_.emit_line(tile.is_endless ? "jump round" : "djnz rounds, round");
+  }
+
+  void work_in_some_rounds(int rounds) {
+    const std::string skip = out_.new_label();
+    out_.emit("addi", {"scratch", "rounds", to_string(-draw_.between(1, rounds))});
+    out_.emit("addi", {"operand", "scratch", to_string(draw_.between(-1, 1))});
+    out_.emit("mul", {"scratch", "scratch", "operand"});
+    out_.emit(draw_.pick({"beq", "blt"}), {"scratch", "rounds", skip});
+    out_.emit("add", {"r1", "r1", "scratch"});
+    out_.place(skip);
   }
 
   /// A data task for each queue, so the order of the work depends on the cycles of arrival.
