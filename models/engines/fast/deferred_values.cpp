@@ -221,7 +221,8 @@ void DeferredValues::schedule_held_back() {
 }
 
 void DeferredValues::schedule(Pe& pe, std::int32_t end_op) {
-  wave_[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(&pe);
+  wave_[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(
+      &pe);
 }
 
 void DeferredValues::schedule_stuck() {

@@ -13,14 +13,15 @@ namespace wse::test {
 namespace {
 
 /// A row of two PEs. The western sends on `out`, and the eastern gets that on `in` and nothing on
-/// `silent`.
+/// `silent`. The way `back` leads from east to west.
 Image pair_of(const std::string& west, const std::string& east, Role west_role = Role::foreground) {
   const Chip chip = builtin_chip("wse3");
   const Coord sender{0, 0};
   const Coord receiver{1, 0};
   Layout layout(chip, {0, 0, 2, 1});
-  layout.place(sender, assemble({"west.s", ".output out\n" + west}, chip), west_role);
-  layout.place(receiver, assemble({"east.s", ".input in\n.input silent\n" + east}, chip),
+  layout.place(sender, assemble({"west.s", ".output out\n.input back\n" + west}, chip), west_role);
+  layout.place(receiver,
+               assemble({"east.s", ".input in\n.input silent\n.output back\n" + east}, chip),
                Role::foreground);
   const Color color = layout.add_color("east");
   layout.route(sender, color, Route{Port::ramp, {Port::east}});
@@ -28,6 +29,11 @@ Image pair_of(const std::string& west, const std::string& east, Role west_role =
   layout.bind(sender, "out", color);
   layout.bind(receiver, "in", color);
   layout.bind(receiver, "silent", layout.add_color("unused"));
+  const Color back = layout.add_color("west");
+  layout.route(receiver, back, Route{Port::ramp, {Port::west}});
+  layout.route(sender, back, Route{Port::east, {Port::ramp}});
+  layout.bind(receiver, "back", back);
+  layout.bind(sender, "back", back);
   return std::move(layout).build();
 }
 
@@ -219,6 +225,49 @@ BOOST_AUTO_TEST_CASE(a_long_microthread_streams_while_the_main_thread_meets_haza
   expect_agreement(pair_of(program(".send fabric, out, length=1500", "mov d1, d0"),
                            slow_start + program(".receive fabric, in, length=1500", "mov d0, d1")),
                    Ending::finished);
+}
+
+BOOST_AUTO_TEST_CASE(two_microthreads_take_turns_in_bursts_that_shorten_hazards) {
+  for (const int burst : {1, 2, 3, 5}) {
+    BOOST_TEST_INFO_SCOPE("bursts of " << burst);
+    const std::string west = fmt::format(R"(
+      .send tx, out, length={0}
+      .receive rx, back, length={0}
+            dload d0, tx
+            dload d1, rx
+            li r1, {1}
+      loop: mov d0, r1
+            mov r2, d1
+            djnz r1, loop
+            halt)",
+                                         burst, 300 / burst);
+    const std::string east = R"(
+      .array i32 got[300]
+      .array i32 given[300]
+      .array f32 sums[2]
+      .walk to_got, got, length=300
+      .walk from_given, given, length=300
+      .walk few, sums, length=2
+      .receive rx, in, length=300
+      .send tx, back, length=300
+            dload d0, to_got
+            dload d1, rx
+            dload d2, tx
+            dload d3, from_given
+            async 1, HIGH
+            mov d2, d3
+            async 2, HIGH
+            mov d0, d1
+            li r1, 200
+      loop: dload d4, few
+            fadd d4, d4, r2
+            ld r3, sums[1]
+            djnz r1, loop
+            join 1
+            join 2
+            halt)";
+    expect_agreement(pair_of(west, east), Ending::finished);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_counter_passes_32_bits_on_traces) {
