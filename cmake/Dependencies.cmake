@@ -1,4 +1,5 @@
 include(cmake/LibraryDependencies.cmake)
+find_package(Boost REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 # Its CMake package has changed its name between releases, and asks for Boost.

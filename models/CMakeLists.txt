@@ -9,7 +9,7 @@ wsesim_part(checkpoint FOLDERS checkpoint USES wsesim_wafer PkgConfig::zstd)
 target_include_directories(wsesim_checkpoint SYSTEM PRIVATE ${WSESIM_MSGPACK_DIR})
 target_compile_definitions(wsesim_checkpoint PRIVATE MSGPACK_NO_BOOST)
 
-wsesim_part(fast FOLDERS engines/fast USES wsesim_wafer OPTIMISE full)
+wsesim_part(fast FOLDERS engines/fast USES wsesim_wafer Boost::headers OPTIMISE full)
 # Highway includes each of these once for each instruction set.
 set_source_files_properties(isa/element_loops.cpp
   engines/fast/timing/core_planes.cpp engines/fast/timing/router_planes.cpp

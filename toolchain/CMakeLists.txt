@@ -4,7 +4,6 @@ set(library ${CMAKE_CURRENT_SOURCE_DIR}/kernel/library)
 file(GLOB library_files CONFIGURE_DEPENDS RELATIVE ${library} ${library}/*.kernel)
 wsesim_embed(wsesim_compiler kernel_library_files BASE ${library} FILES ${library_files})
 
-find_package(Boost REQUIRED)
 wsesim_part(csl_lowering FOLDERS csl/syntax csl/values csl/lowering csl/layout
   USES wsesim_compiler Boost::headers)
 wsesim_part(csl_evaluation FOLDERS csl/evaluation USES wsesim_csl_lowering)

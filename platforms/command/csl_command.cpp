@@ -32,6 +32,10 @@ RunRequest csl_request(const CslFlags& flags) {
                      .profile = flags.out.has_value(),
                      .observation = flags.observation.read()};
   request.observation.print = [](const std::string& line) { console::print(stderr, "{}\n", line); };
+  if (request.observation.check_memory) {
+    throw Refusal({"--check-memory"},
+                  "wsesim cannot tell what memory has been written by a host script");
+  }
   if (flags.engine) {
     request.engine = read_engine(*flags.engine);
   }

@@ -11,7 +11,7 @@
 namespace wse::transport {
 
 /// Compiles each variant of a kernel once. To find what fits a PE takes trial compilations, and the
-/// run then needs the last of them again.
+/// run then needs the last of them again. It is for one thread.
 class KernelCache {
  public:
   /// A path must always stand for the same file.

@@ -32,8 +32,8 @@ struct Unwritten {
 };
 
 /// Carries out a trace's operations on foreseen registers, from `first_op` on.
-void foresee(const OpSequence& sequence, std::int32_t first_op, const std::vector<Word>& constants,
-             Registers& registers) {
+void compute_foreseen(const OpSequence& sequence, std::int32_t first_op,
+                      const std::vector<Word>& constants, Registers& registers) {
   for (const std::int32_t number : sequence.foreseen_ops) {
     if (number < first_op) {
       continue;
@@ -53,9 +53,9 @@ void foresee(const OpSequence& sequence, std::int32_t first_op, const std::vecto
 Registers foreseen_registers(const Pe& pe) {
   Registers registers = pe.registers;
   const std::span traces(pe.pending.traces);
-  foresee(pe.pending.first_sequence(), pe.next_op, traces.front()->constants, registers);
+  compute_foreseen(pe.pending.first_sequence(), pe.next_op, traces.front()->constants, registers);
   for (const Trace* trace : traces.subspan(1)) {
-    foresee(*trace, 0, trace->constants, registers);
+    compute_foreseen(*trace, 0, trace->constants, registers);
   }
   return registers;
 }
@@ -121,7 +121,7 @@ Cycle look_ahead(Site site, Cycle now, Cycle wanted, TraceCache& trace_cache) {
       return last_beat - lead;
     }
     traces.push_back(next);
-    foresee(*next, 0, next->constants, registers);
+    compute_foreseen(*next, 0, next->constants, registers);
     unwritten.add(*next);
     add(*next);
   }

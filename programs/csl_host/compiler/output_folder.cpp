@@ -89,6 +89,18 @@ void require_known_params(const Setup& setup, const Request& request,
   }
 }
 
+/// To compile with other values now would leave those in `out.json` behind.
+void require_same_params(const Setup& setup, const Recipe& recipe, const fs::path& folder) {
+  for (const auto& [name, value] : setup.params) {
+    if (const auto used = recipe.params.find(name);
+        used == recipe.params.end() || used->second != value) {
+      throw Refusal({"program.params"},
+                    fmt::format("'{}' was not compiled with {} = {}; let the command run cslc too",
+                                fs::proximate(folder).string(), name, value));
+    }
+  }
+}
+
 /// As CSL writes it. Null for a type that the host cannot pass.
 nlohmann::json type_name(ScalarType type) {
   const int bits = 8 * type.bytes;
@@ -150,6 +162,7 @@ Compilation compile_into_folder(std::span<const std::string> arguments, const Se
   }
   StagedFile file(flags.output_folder / recipe_file);
   Compilation compilation = compile(request);
+  require_known_params(setup, request, compilation);
   if (flags.warnings_are_errors && !compilation.warnings.empty()) {
     throw Refusal(fmt::format("{}", fmt::join(compilation.warnings, "\n")));
   }
@@ -163,6 +176,7 @@ Compilation compile_into_folder(std::span<const std::string> arguments, const Se
 
 CompiledProgram load_from_folder(const fs::path& folder, const Setup& setup) {
   const Recipe recipe = read_recipe(fs::proximate(folder / recipe_file));
+  require_same_params(setup, recipe, folder);
   Request request = request_of(recipe);
   request.chip = setup.chip_for(request.architecture);
 
@@ -176,7 +190,6 @@ CompiledProgram load_from_folder(const fs::path& folder, const Setup& setup) {
     return InputFile{path, source->second};
   };
   program.compilation = compile(request);
-  require_known_params(setup, request, program.compilation);
   return program;
 }
 

@@ -107,10 +107,7 @@ BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred)
             ld r15, saved[1]
             return r15)";
   const Image image = pair_of("halt", east);
-  FastWafer wafer(image, {});
-  wafer.run_until(end_of_time);
-  const Outcome outcome = std::move(wafer).outcome();
-  BOOST_TEST(outcome.paths->share_of(Path::eager) == 0);
+  BOOST_TEST(run_on_fast_engine(image, {}).paths->share_of(Path::eager) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred) {
@@ -134,6 +131,7 @@ BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred)
             bne r3, r0, skip
             addi r6, r6, 1
     skip:   addi r2, r2, 1
+            div r7, r6, r2
             st r1, saved[0]
             join 0
             ld r1, saved[0]
@@ -141,10 +139,30 @@ BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred)
             halt)";
   const Image image = pair_of(west, east);
   expect_agreement(image, Ending::finished);
-  FastWafer wafer(image, {});
-  wafer.run_until(end_of_time);
-  const Outcome outcome = std::move(wafer).outcome();
-  BOOST_TEST(outcome.paths->share_of(Path::eager) == 0);
+  BOOST_TEST(run_on_fast_engine(image, {}).paths->share_of(Path::eager) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_counter_that_bounds_an_inner_loop_stays_known) {
+  const std::string west = R"(
+    .array i32 word[1]
+    .walk from_word, word
+    .send tx, out
+            dload d0, tx
+            dload d1, from_word
+            li r3, 200
+    outer:  async 0, HIGH
+            mov d0, d1
+            li r2, 0
+    inner:  addi r2, r2, 1
+            blt r2, r1, inner
+            join 0
+            addi r1, r1, 1
+            bne r1, r3, outer
+            halt)";
+  const Image image = pair_of(west, ".receive rx, in, length=200\ndload d0, rx\nmov r1, d0\nhalt");
+  const Outcome outcome = run_on_fast_engine(image, {});
+  BOOST_TEST((outcome.ending == Ending::finished));
+  BOOST_TEST(outcome.paths->share_of(Path::interpreted) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(a_known_word_is_forgotten_when_anything_overwrites_it) {

@@ -156,6 +156,14 @@ def test_the_debugger_knows_functions_params_and_unsigned_numbers(example):
     assert values[-2:] == ["10", "40001"]
 
 
+def test_a_param_is_refused_if_the_command_does_not_compile(example):
+    example.wsesim("csl", *SMALL, "--", "bash", "commands.sh")
+    example.wsesim("csl", *SMALL, "--", "cs_python", "run.py")
+    done = example.wsesim("csl", "--set=program.params.width=5", "--", "cs_python", "run.py",
+                          status=2)
+    assert "was not compiled with width = 5" in done.stderr
+
+
 def test_the_floorplan_reaches_the_compiler_and_the_run(example):
     def report_with(*settings):
         example.wsesim("csl", *SMALL, *settings, "--out=results", "--", "bash", "commands.sh")

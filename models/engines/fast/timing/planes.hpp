@@ -159,7 +159,7 @@ class QueueMoves {
       lane_of(demand.queue, lane).set(bit);
     }
   }
-  /// For cores that are about to be entered, from the first lane on.
+  /// For cores that are about to be entered. Only to ask for lane 0 logs their move.
   Plane& lane_of(CoreQueue queue, int lane) {
     return lane == 0 ? moves_of(queue) : planes_.queue(queue).moves(now_, lane);
   }

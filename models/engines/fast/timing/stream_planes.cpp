@@ -44,8 +44,8 @@ HWY_INLINE void issue(Thread& thread, Bits winners, QueueMoves& moves, Plane& du
 
 }  // namespace
 
-/// A turn goes to the first bidder after the last, or else to the first of all. It writes `stolen`
-/// only if any has issued.
+/// A turn goes to the first bidder after the last, or else to the first of all. Returns whether any
+/// has issued, and writes `stolen` only then.
 bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due,
                        Plane& stolen) {
   const Bits open = without(Bits(threads.cores), due);

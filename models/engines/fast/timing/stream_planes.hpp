@@ -49,7 +49,7 @@ class StreamPlanes {
     std::vector<Way> ways;
     Plane comes_first;
     std::array<Plane, quota_digits> quota;
-    /// In the current cycle.
+    /// Of the last cycle in which it had any.
     Plane bids;
   };
   struct Threads {

@@ -1,6 +1,9 @@
 #include "models/engines/fast/trace/known_registers.hpp"
 
+#include <functional>
 #include <tuple>
+
+#include "models/engines/fast/trace/control_flow.hpp"
 
 namespace wse::fast {
 namespace {
@@ -37,40 +40,52 @@ RegisterSet steering_registers(const Code& code) {
   return steering;
 }
 
-/// Where control may come to from a `return`, a `next` or a `done`.
-struct Landings {
-  RegisterSet returns;
-  RegisterSet loops;
-  RegisterSet tasks;
+/// The registers that a trace must guard by their very value.
+RegisterSet used_by_value(const DecodedInstruction& instruction) {
+  constexpr EnumSet<Action, std::uint64_t> by_second{Action::load_indexed, Action::store_indexed,
+                                                     Action::set_base, Action::set_length,
+                                                     Action::send_control};
+  const Action action = instruction.spec->action;
+  if (action == Action::repeat || action == Action::jump_register) {
+    return only(instruction.operands[0]);
+  }
+  return by_second.contains(action) ? only(instruction.operands[1]) : RegisterSet{};
+}
 
-  bool operator==(const Landings&) const = default;
-};
+/// Those that it must guard by a comparison.
+RegisterSet compared(const DecodedInstruction& instruction) {
+  const Action action = instruction.spec->action;
+  if (action == Action::branch || action == Action::count_down) {
+    return instruction.registers_read;
+  }
+  const std::int32_t divisor = instruction.operands[2];
+  return instruction.spec->faults_on_zero_divisor && !names_descriptor(divisor) ? only(divisor)
+                                                                                : RegisterSet{};
+}
 
-/// Finds, backwards through the code, the registers and words whose values may go into one kind of
-/// use. A mistake here would cost only speed.
+/// Finds, backwards through the code, the registers and words whose values may go into some uses.
+/// A mistake here would cost only speed.
 class UseFlow {
  public:
-  enum class Use : std::uint8_t { address_or_length, that_or_branch, spill };
+  /// The registers that an instruction uses, at a vertex of the flow.
+  using Uses = std::function<RegisterSet(const DecodedInstruction&, std::size_t)>;
+  enum class Memory : std::uint8_t { ignored, followed };
 
-  /// A spill is a store into one of the `words`.
-  UseFlow(const Code& code, Use use, std::set<Address> words = {})
-      : code_(code),
-        use_(use),
-        before_(code.instructions().size()),
-        results_(before_.size()),
-        words_(std::move(words)) {
+  UseFlow(const ControlFlow& flow, const Uses& uses, Memory memory)
+      : memory_(memory), before_(flow.size()), results_(flow.size()) {
     for (bool has_grown = true; has_grown;) {
-      const std::tuple old{before_, landings_, words_.size()};
-      for (Address pc = code_.bytes(); pc > 0;) {
-        pc -= instruction_bytes;
-        if (const DecodedInstruction* instruction = code_.find(pc)) {
-          const RegisterSet later = after(*instruction, pc);
-          const std::optional<RegisterId> result = instruction->result_register();
-          results_[pc / instruction_bytes] = result && later.contains(*result);
-          before_[pc / instruction_bytes] = through(*instruction, later);
+      const std::tuple old{before_, words_.size()};
+      for (std::size_t vertex = flow.size(); vertex-- > 0;) {
+        RegisterSet used;
+        for (const std::size_t next : flow.successors(vertex)) {
+          used |= before_[next];
         }
+        if (const DecodedInstruction* instruction = flow.instruction(vertex)) {
+          used = through(*instruction, vertex, used) | uses(*instruction, vertex);
+        }
+        before_[vertex] = used;
       }
-      has_grown = old != std::tuple{before_, landings_, words_.size()};
+      has_grown = old != std::tuple{before_, words_.size()};
     }
   }
 
@@ -82,99 +97,66 @@ class UseFlow {
   const std::set<Address>& words() const { return words_; }
 
  private:
-  RegisterSet at(Address pc) const {
-    return pc < code_.bytes() ? before_[pc / instruction_bytes] : RegisterSet{};
-  }
-
-  RegisterSet after(const DecodedInstruction& instruction, Address pc) {
-    const Action action = instruction.spec->action;
-    const RegisterSet following = at(pc + instruction_bytes);
-    RegisterSet at_label;
-    for (int index = 0; index < instruction.spec->operand_count(); ++index) {
-      if (instruction.spec->operands[index] == OperandKind::label) {
-        at_label = at(instruction.operands[index]);
-      }
-    }
-
-    if (action == Action::bind_task || action == Action::bind_control_task) {
-      landings_.tasks |= at_label;
-      return following;
-    }
-    if (action == Action::call) {
-      landings_.returns |= following;
-      return at_label;
-    }
-    if (action == Action::repeat) {
-      landings_.loops |= following;
-    }
-    if (action == Action::end_repeat) {
-      return following | landings_.loops;
-    }
-    if (action == Action::jump_register || action == Action::end_task) {
-      return action == Action::end_task ? landings_.tasks : landings_.returns;
-    }
-    return action == Action::jump || action == Action::halt ? at_label : following | at_label;
-  }
-
-  RegisterSet through(const DecodedInstruction& instruction, RegisterSet after) {
-    constexpr EnumSet<Action, std::uint64_t> addressed_by_second{
-        Action::load_indexed, Action::store_indexed, Action::set_base, Action::set_length};
+  RegisterSet through(const DecodedInstruction& instruction, std::size_t vertex,
+                      RegisterSet after) {
     const auto [a, b, c, unused] = instruction.operands;
     const Action action = instruction.spec->action;
-    RegisterSet before = after;
     if (const std::optional<RegisterId> result = instruction.result_register();
         result && after.contains(*result)) {
-      before = (after - only(a)) | instruction.registers_read;
-      if (action == Action::load) {
+      results_[vertex] = true;
+      if (action == Action::load && memory_ == Memory::followed) {
         words_.insert(b);
       }
+      return (after - only(a)) | instruction.registers_read;
     }
-    const bool branches = action == Action::branch || action == Action::count_down;
-    const bool spills = action == Action::store && words_.contains(b);
-    if ((branches && use_ == Use::that_or_branch) || (spills && use_ != Use::address_or_length)) {
-      before |= instruction.registers_read;
-    }
-    if (addressed_by_second.contains(action)) {
-      before |= only(b);
-    } else if (action == Action::repeat || action == Action::jump_register) {
-      before |= only(a);
-    }
-    return before;
+    return action == Action::store && words_.contains(b) ? after | instruction.registers_read
+                                                         : after;
   }
 
-  const Code& code_;
-  Use use_;
+  Memory memory_;
   std::vector<RegisterSet> before_;
   std::vector<bool> results_;
   std::set<Address> words_;
-  Landings landings_;
 };
 
 }  // namespace
 
-KnownRegisterPolicy::KnownRegisterPolicy(const Code& code)
-    : steering_(steering_registers(code)),
-      addressing_(UseFlow(code, UseFlow::Use::address_or_length).registers()) {
-  const UseFlow steering(code, UseFlow::Use::that_or_branch);
-  steering_words_ = steering.words();
-  steering_results_ = steering.results();
-  spilled_ = UseFlow(code, UseFlow::Use::spill, steering_words_).registers();
+KnownRegisterPolicy::KnownRegisterPolicy(const Code& code) : steering_(steering_registers(code)) {
+  const ControlFlow flow(code);
+  const auto addresses = [](const DecodedInstruction& instruction, std::size_t /*vertex*/) {
+    return used_by_value(instruction);
+  };
+  addressing_ = UseFlow(flow, addresses, UseFlow::Memory::ignored).registers();
+
+  const auto guards = [](const DecodedInstruction& instruction, std::size_t /*vertex*/) {
+    return used_by_value(instruction) | compared(instruction);
+  };
+  const UseFlow guarded(flow, guards, UseFlow::Memory::followed);
+  guarded_ = guarded.registers();
+  guarded_results_ = guarded.results();
+  guarded_words_ = guarded.words();
+
+  // Memory is not foreseen, and in such a loop a foreseen register would end a trace each round.
+  const std::vector<bool> loops = flow.loops_without_microthreads();
+  const auto needs_known = [&](const DecodedInstruction& instruction, std::size_t vertex) {
+    if (instruction.spec->action == Action::store && steers(instruction.operands[1])) {
+      return instruction.registers_read;
+    }
+    return loops[vertex] ? compared(instruction) : RegisterSet{};
+  };
+  unforeseeable_ = UseFlow(flow, needs_known, UseFlow::Memory::ignored).registers();
 }
 
 RegisterSet KnownRegisterPolicy::to_foresee(Address pc, RegisterSet known,
                                             const Registers& values) {
-  const std::size_t index = pc / instruction_bytes;
-  return index < spilled_.size() ? to_forget(pc, known - spilled_[index], values) : RegisterSet{};
+  return to_forget(pc, known - before(unforeseeable_, pc), values);
 }
 
 RegisterSet KnownRegisterPolicy::to_forget(Address pc, RegisterSet known, const Registers& values) {
-  if (pc / instruction_bytes >= addressing_.size()) {
-    return {};
-  }
   const std::scoped_lock lock(histories_mutex_);
   History& history = histories_.try_emplace(pc, History{values}).first->second;
   RegisterSet counters;
-  for (const RegisterId id : known - addressing_[pc / instruction_bytes]) {
+  for (const RegisterId id : known - before(addressing_, pc)) {
     const int index = number(id);
     history.changes[index] +=
         std::exchange(history.last[index], values[index]) != values[index] ? 1 : 0;

@@ -21,16 +21,15 @@ class KnownRegisterPolicy {
 
   /// Those that decide the code's flow or its addresses anywhere.
   RegisterSet steering() const { return steering_; }
-  /// Whether a word of memory may do so.
-  bool steers(Address word) const { return steering_words_.contains(word); }
-
-  /// Whether the result of an instruction may do so.
-  bool result_steers(Address pc) const { return steering_results_[pc / instruction_bytes]; }
+  bool steers(Address word) const { return guarded_words_.contains(word); }
+  /// Those that may still do so, for a core that is about to run an instruction.
+  RegisterSet steering_at(Address pc) const { return before(guarded_, pc); }
+  bool result_steers(Address pc) const { return guarded_results_[pc / instruction_bytes]; }
 
   /// Where data has ended a trace before `pc`, or a core comes to one there: which of the known
   /// registers to forget there.
   RegisterSet to_forget(Address pc, RegisterSet known, const Registers& values);
-  /// The same where a launch has. These will be foreseen, which a word of memory cannot be.
+  /// The same after a launch, where they become foreseen.
   RegisterSet to_foresee(Address pc, RegisterSet known, const Registers& values);
 
  private:
@@ -40,13 +39,19 @@ class KnownRegisterPolicy {
     std::array<int, register_count> changes{};
   };
 
+  /// A core may be about to fault at a `pc` beyond the code.
+  static RegisterSet before(const std::vector<RegisterSet>& sets, Address pc) {
+    return pc / instruction_bytes < sets.size() ? sets[pc / instruction_bytes] : RegisterSet{};
+  }
+
   RegisterSet steering_;
-  /// For each instruction, the registers whose values before it may go into an address or a length.
+  // For each instruction, the registers whose values before it may go into an address or a length,
+  // into any guard, and into a use for which they should stay known.
   std::vector<RegisterSet> addressing_;
-  /// And those that may go into one of the `steering_words_`.
-  std::vector<RegisterSet> spilled_;
-  std::set<Address> steering_words_;
-  std::vector<bool> steering_results_;
+  std::vector<RegisterSet> guarded_;
+  std::vector<RegisterSet> unforeseeable_;
+  std::vector<bool> guarded_results_;
+  std::set<Address> guarded_words_;
   std::mutex histories_mutex_;
   std::map<Address, History> histories_;
 };

@@ -152,8 +152,8 @@ class Recorder {
     // Where PEs go different ways, words that no longer matter would keep them from meeting again.
     if (!is_steered_by_data(last)) {
       state.words = builder_.known_words();
-      state.foreseen = builder_.foreseen();
     }
+    state.foreseen = builder_.foreseen() & from_.program->known_registers.steering_at(core().pc());
     if (const AsyncOp* op = trace_->launched) {
       state.words.forget(op->written);
       state.outstanding.add(*op);

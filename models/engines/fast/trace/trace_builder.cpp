@@ -110,7 +110,9 @@ void TraceBuilder::forget(RegisterSet registers) {
   for (const RegisterId id : registers) {
     const Operand value = read_register(number(id));
     emit("mov", write_register(number(id)), value);
-    foresee(trace_.ops.back());
+    if (trace_.launched != nullptr) {
+      mark_foreseen(trace_.ops.back());
+    }
   }
   note_known();
 }
@@ -147,7 +149,7 @@ void TraceBuilder::on_issue(Coord /*at*/, Cycle now, const Issue& issue) {
   }
   if (reads_no_data && instruction.descriptors_used.empty() &&
       trace_.ops.size() == ops_before + 1 && policy_.result_steers(issue.pc)) {
-    foresee(trace_.ops.back());
+    mark_foreseen(trace_.ops.back());
   }
   if (const ByteRange written = issue.step.written; !written.empty()) {
     stored_ = {std::min(stored_.first, written.first), std::max(stored_.end, written.end)};
@@ -179,7 +181,7 @@ void TraceBuilder::note_known() {
 }
 
 /// For an operation whose registers are all foreseen.
-void TraceBuilder::foresee(Op& op) {
+void TraceBuilder::mark_foreseen(Op& op) {
   op.is_foreseen = form_of(op) == Form::plain;
   if (op.is_foreseen) {
     foreseen_.insert(static_cast<RegisterId>(op.operands[0].index()));

@@ -40,7 +40,7 @@ class TraceBuilder : public CoreObserver {
 
   bool races(const Step& step) const;
   void note_known();
-  void foresee(Op& op);
+  void mark_foreseen(Op& op);
   void build_control(const DecodedInstruction& instruction, const Step& step);
   void build_load(std::int32_t id, Operand memory);
   void build_store(std::int32_t id, Operand memory);
