@@ -9,6 +9,8 @@ else()
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+set(WSESIM_LIGHT_OPTIMISATION -O1 CACHE STRING "The flag for code in which a run spends little time")
+
 # wsesim_configure(TARGET [OPTIMISE LEVEL]) sets the language, the warnings and the floating-point
 # rules. Outside a Debug build, LEVEL says how much compile time the target's speed is worth:
 #   full   A run spends its time here. The build type's own flags apply.
@@ -17,7 +19,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 function(wsesim_configure target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OPTIMISE" "")
   if(NOT arg_OPTIMISE OR arg_OPTIMISE STREQUAL "light")
-    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:${WSESIM_LIGHT_OPTIMISATION}>)
   elseif(arg_OPTIMISE STREQUAL "none")
     target_compile_options(${target} PRIVATE -O0)
   elseif(NOT arg_OPTIMISE STREQUAL "full")
