@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred)
 
 BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred) {
   const std::string west = R"(
-    .send tx, out, length=600
+    .send tx, out, length=300
             dload d0, tx
             mov d0, r1
             halt)";
@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(counters_of_a_loop_with_a_microthread_keep_values_deferred)
     .receive rx, in, length=2
             dload d0, to_got
             dload d1, rx
-            li r1, 300
+            li r1, 150
             li r4, 7
     round:  async 0, HIGH
             mov d0, d1

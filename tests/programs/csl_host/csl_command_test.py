@@ -14,7 +14,9 @@ SMALL = ["--set=program.params.width=3", "--set=program.params.piece=10"]
 
 @pytest.fixture
 def example(project):
-    shutil.copytree(EXAMPLE, ".", dirs_exist_ok=True)
+    # Whoever has tried the example has left its outputs there.
+    shutil.copytree(EXAMPLE, ".", dirs_exist_ok=True,
+                    ignore=shutil.ignore_patterns("out", "sim.log"))
     return project
 
 
