@@ -5,7 +5,7 @@
 namespace wse::compiler {
 namespace {
 
-using Live = std::set<int>;
+using Live = VirtualRegisters;
 
 bool is_dead(const Code& code, const Line& line, const Live& live_after) {
   // Once a line has its descriptors, a copy of it in an epilogue may rely on it to move them.
@@ -23,7 +23,8 @@ void follow_flow(const Line& line, const std::vector<Live>& at_labels, Live& liv
   const auto at_target = [&]() -> const Live& { return at_labels[line.operands.back().value]; };
   switch (line.flow()) {
     case Flow::branch:
-      return live.insert(at_target().begin(), at_target().end());
+      return live.insert(boost::container::ordered_unique_range, at_target().begin(),
+                         at_target().end());
     case Flow::jump:
       live = at_target();
       return;
@@ -54,12 +55,15 @@ bool walk_backward(const Code& code, std::vector<Live>& at_labels, const Visit& 
     visit(i, live);
     if (line.is(Action::call)) {
       // The call itself gives the result's register its value.
-      std::erase_if(live, [&](int id) { return code.precolored.contains(id); });
+      live.erase(std::remove_if(live.begin(), live.end(),
+                                [&](int id) { return code.precolored.contains(id); }),
+                 live.end());
     }
     if (!is_dead(code, line, live)) {
       live.erase(line.register_written());
-      const std::vector<int> read = line.registers_read();
-      live.insert(read.begin(), read.end());
+      for (const int id : line.registers_read()) {
+        live.insert(id);
+      }
     }
     if (live.size() > max_live_values) {
       throw TooManyValues{line.origin};
@@ -85,7 +89,7 @@ std::vector<Live> find_live_at_labels(const Code& code) {
 }
 
 Interference find_interference(const Code& code) {
-  Interference interference(code.registers);
+  std::vector<std::vector<int>> neighbours(code.registers);
   visit_liveness(code, [&](std::size_t i, const Live& live) {
     const Line& line = code.lines[i];
     const int written = line.register_written();
@@ -96,8 +100,8 @@ Interference find_interference(const Code& code) {
     const int copied = line.is_move() && line.operands[1].is_reg() ? line.operands[1].value : none;
     const auto keep_apart = [&](int other) {
       if (other != written && other != copied) {
-        interference[written].insert(other);
-        interference[other].insert(written);
+        neighbours[written].push_back(other);
+        neighbours[other].push_back(written);
       }
     };
     std::ranges::for_each(live, keep_apart);
@@ -106,6 +110,10 @@ Interference find_interference(const Code& code) {
       std::ranges::for_each(line.registers_read(), keep_apart);
     }
   });
+  Interference interference;
+  for (const std::vector<int>& each : neighbours) {
+    interference.emplace_back(each.begin(), each.end());
+  }
   return interference;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <boost/container/flat_set.hpp>
 #include <vector>
 
 #include "toolchain/backend/code.hpp"
@@ -18,8 +18,10 @@ struct TooManyValues {
   int origin = 0;
 };
 
+using VirtualRegisters = boost::container::flat_set<int>;
+
 /// For each register, those that cannot share a machine register with it.
-using Interference = std::vector<std::set<int>>;
+using Interference = std::vector<VirtualRegisters>;
 
 Interference find_interference(const Code& code);
 
@@ -27,7 +29,7 @@ Interference find_interference(const Code& code);
 std::vector<RegisterSet> find_clobbered(const Code& code);
 
 /// For each label, the registers that are live there.
-std::vector<std::set<int>> find_live_at_labels(const Code& code);
+std::vector<VirtualRegisters> find_live_at_labels(const Code& code);
 
 /// Removes the instructions that only compute what nothing needs.
 void remove_dead_code(Code& code);

@@ -26,6 +26,31 @@ constexpr int most_work = 4'000'000;
 /// The search takes worse orders at first and then ever fewer, and starts over this many times.
 constexpr int coolings = 4;
 
+/// What a dependence asks of the stages.
+struct StageBound {
+  int from = 0;
+  int to = 0;
+  int distance = 0;
+  /// The least stages from one line to the other, in the order that is being tried.
+  int lead = 0;
+
+  auto operator<=>(const StageBound&) const = default;
+};
+
+/// Of those between the same lines only the nearest counts.
+std::vector<StageBound> stage_bounds_of(const DependenceGraph& graph) {
+  std::vector<StageBound> bounds;
+  for (const Dependence& dependence : graph.dependences) {
+    bounds.push_back({dependence.from, dependence.to, dependence.distance});
+  }
+  std::ranges::sort(bounds);
+  const auto same_lines = [](const StageBound& one, const StageBound& other) {
+    return one.from == other.from && one.to == other.to;
+  };
+  bounds.erase(std::unique(bounds.begin(), bounds.end(), same_lines), bounds.end());
+  return bounds;
+}
+
 class ModuloScheduler {
  public:
   explicit ModuloScheduler(const SchedulingProblem& problem)
@@ -34,6 +59,7 @@ class ModuloScheduler {
         relays_(problem.relays),
         most_stages_(problem.most_stages),
         steady_(graph_, 1),
+        bounds_(stage_bounds_of(graph_)),
         positions_(graph_.size()) {}
 
   CostedSchedule run() {
@@ -101,18 +127,19 @@ class ModuloScheduler {
     for (int position = 0; position < graph_.size(); ++position) {
       positions_[schedule.order[position]] = position;
     }
+    for (StageBound& bound : bounds_) {
+      bound.lead = (positions_[bound.to] <= positions_[bound.from] ? 1 : 0) - bound.distance;
+    }
     std::vector<int>& stages = schedule.stages;
     stages.assign(graph_.size(), 0);
     for (bool has_moved = true; has_moved;) {
       has_moved = false;
-      for (const Dependence& dependence : graph_.dependences) {
-        const bool is_too_early = positions_[dependence.to] <= positions_[dependence.from];
-        const int stage = stages[dependence.from] - dependence.distance + (is_too_early ? 1 : 0);
-        if (stage >= most_stages_) {
-          return false;
-        }
-        if (stage > stages[dependence.to]) {
-          stages[dependence.to] = stage;
+      for (const StageBound& bound : bounds_) {
+        if (const int stage = stages[bound.from] + bound.lead; stage > stages[bound.to]) {
+          if (stage >= most_stages_) {
+            return false;
+          }
+          stages[bound.to] = stage;
           has_moved = true;
         }
       }
@@ -160,6 +187,7 @@ class ModuloScheduler {
   int most_stages_;
   int longest_interval_ = std::numeric_limits<int>::max();
   SteadyState steady_;
+  std::vector<StageBound> bounds_;
   std::minstd_rand random_;
   std::vector<int> positions_;
   std::vector<int> is_live_;

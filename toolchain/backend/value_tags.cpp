@@ -34,7 +34,7 @@ void note_order(Code& code) {
 }  // namespace
 
 void drop_dead_holders(Code& code) {
-  const std::vector<std::set<int>> live = find_live_at_labels(code);
+  const std::vector<VirtualRegisters> live = find_live_at_labels(code);
   for (Line& line : code.lines) {
     if (line.spec == nullptr) {
       std::erase_if(line.tags.afterwards, [&](const Tags::Holder& holder) {

@@ -174,10 +174,15 @@ int fewest_group_parts(Settings settings, const FitTest& fits) {
 void read_division(Keys& program, Settings& settings, const FitTest& fits) {
   const int groups = settings.problem.groups;
   const bool has_parts = program.has("group_parts");
-  settings.group_parts = has_parts ? program.integer("group_parts", {1, groups}, 1) : groups;
+  settings.group_parts = has_parts ? program.integer("group_parts", {1, groups}, 1) : 1;
   settings.tile = transport::read_depth_tile(program, settings.problem.z.cells, [&](Tile tile) {
     Settings trial = settings;
     trial.tile = tile;
+    // Most columns fit whole, and then the run needs no other compilation than this.
+    if (!has_parts && groups > 1 && tile.pes() == 1 && fits(trial)) {
+      return true;
+    }
+    trial.group_parts = has_parts ? trial.group_parts : groups;
     return fits(trial);
   });
   if (!has_parts) {
