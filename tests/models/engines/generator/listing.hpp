@@ -75,6 +75,7 @@ class Listing {
   void scalar_work();
   void branch_on_data();
   void address_from_data();
+  void use_spilled_address();
   void overfill_fifo();
   void length_from_data();
   void work_with_spilled(const std::string& reg);

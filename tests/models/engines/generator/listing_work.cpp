@@ -75,6 +75,10 @@ void Listing::branch_on_data() {
 
 void Listing::address_from_data() {
   mask_value(0x3c);
+  if (draw_.chance(25)) {
+    use_spilled_address();
+    return;
+  }
   if (draw_.chance(60)) {
     emit(draw_.pick({"ldx", "stx", "ldx16", "stx16"}),
          {value(), "scratch", any_address(word_bytes)});
@@ -85,6 +89,19 @@ void Listing::address_from_data() {
   emit("addi", {"scratch", "scratch", any_address(word_bytes)});
   emit("dbase", {walk, "scratch"});
   emit("add", {walk, walk, load(any_walk(1, word_bytes))});
+}
+
+/// It is loaded again for each use, and may have changed since the last.
+void Listing::use_spilled_address() {
+  emit("st", {"scratch", "results[10]"});
+  for (int uses = draw_.between(2, 4); uses > 0; --uses) {
+    emit("ld", {"scratch", "results[10]"});
+    emit(draw_.pick({"ldx", "stx"}), {value(), "scratch", any_address(word_bytes)});
+    if (draw_.chance(40)) {
+      mask_value(0x1c);
+      emit(draw_.pick({"st", "st16"}), {"scratch", "results[10]"});
+    }
+  }
 }
 
 void Listing::overfill_fifo() {

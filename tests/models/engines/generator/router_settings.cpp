@@ -13,7 +13,11 @@ class Setter {
     ColorSet routed;
     for (int index = 0; index < draw_.chip.colors; ++index) {
       const auto color = static_cast<Color>(index);
-      (tile_.fabric.routing[color].position_count > 0 ? routed : free_).insert(color);
+      if (tile_.fabric.routing[color].position_count > 0) {
+        routed.insert(color);
+      } else if (!has_queue(color)) {
+        free_.insert(color);
+      }
     }
     if (routed.empty() || free_.size() < 2 || tile_.is_endless) {
       return;
@@ -40,6 +44,12 @@ class Setter {
   }
 
  private:
+  /// No layout gives a color two input queues, or two output queues.
+  bool has_queue(Color color) const {
+    return std::ranges::count(tile_.fabric.input_queue_colors, color) > 0 ||
+           std::ranges::count(tile_.fabric.output_queue_colors, color) > 0;
+  }
+
   int any_place() { return draw_.below(std::ssize(tile_.errands) + 1); }
 
   void write(int place, Color color, RouterSetting setting, Word value = 0) {
