@@ -12,6 +12,8 @@ namespace {
 
 /// Less work than this many operations is not worth sharing among threads.
 constexpr std::size_t least_shared_ops = 2000;
+/// A thread looks at so many woken PEs in a row.
+constexpr std::size_t pes_of_a_look = 128;
 /// A PE whose stream has grown beyond this lets its listeners go first.
 constexpr std::size_t most_waiting_payloads = std::size_t{4} * max_transfers;
 
@@ -134,6 +136,15 @@ bool is_far_ahead(const Pe& pe) {
   });
 }
 
+void note_computed(const SimdBatch& batch) {
+  const auto count = static_cast<std::int32_t>(batch.ops.size());
+  for (Pe* pe : batch.pes) {
+    pe->next_op += count;
+    pe->pending.owed_ops -= count;
+    pe->pending.overdue_ops -= count;
+  }
+}
+
 /// Null unless all that reads the stream is a stream switch that owes this many payloads from it
 /// next.
 StreamSwitch* sole_stream_switch_awaiting(const Stream& stream, std::size_t count) {
@@ -181,48 +192,64 @@ void DeferredValues::wake(Pe& pe) {
   }
 }
 
+DeferredValues::Part DeferredValues::part_up_to(const Pe& pe, std::int32_t end_op) {
+  return {pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op};
+}
+
+/// It changes only the PE, which stays woken if it can go on.
+DeferredValues::Prospect DeferredValues::prospect_of(Pe& pe) {
+  using enum Prospect::Kind;
+  PendingOps& pending = pe.pending;
+  drop_finished_traces(pe);
+  const bool has_ops = pending.owed_ops > 0 && pending.traces.front()->retired.empty();
+  const std::int32_t end = has_ops ? std::ssize(pending.traces.front()->ops) : 0;
+  if (has_ops && end - pe.next_op <= pending.owed_ops && end_of_supply(pe) == end) {
+    return {is_far_ahead(pe) ? held_back : ready, part_up_to(pe, end)};
+  }
+  if (has_computable_elements(pe)) {
+    return {has_microthread_far_ahead(pe) ? microthreads_held_back : microthreads_ready};
+  }
+  pending.is_woken = false;
+  return {has_ops && pending.overdue_ops > 0 && !std::exchange(pending.is_stuck, true) ? stuck
+                                                                                       : waiting};
+}
+
 void DeferredValues::schedule_woken() {
-  for (std::size_t index = 0; index < woken_.size(); ++index) {
-    prefetch_pending(std::span(woken_).subspan(index));
-    Pe* pe = woken_[index];
-    PendingOps& pending = pe->pending;
-    pending.is_woken = false;
-    drop_finished_traces(*pe);
-    const bool has_ops = pending.owed_ops > 0 && pending.traces.front()->retired.empty();
-    const std::int32_t end = has_ops ? std::ssize(pending.traces.front()->ops) : 0;
-    if (has_ops && end - pe->next_op <= pending.owed_ops && end_of_supply(*pe) == end) {
-      is_far_ahead(*pe) ? hold_back(*pe, held_back_) : schedule(*pe, end);
-    } else if (has_computable_elements(*pe)) {
-      has_microthread_far_ahead(*pe) ? hold_back(*pe, held_back_threads_)
-                                     : threaded_wave_.push_back(pe);
-    } else if (has_ops && pending.overdue_ops > 0 && !std::exchange(pending.is_stuck, true)) {
-      stuck_.push_back(pe);
+  prospects_.resize(woken_.size());
+  const std::size_t jobs = (woken_.size() + pes_of_a_look - 1) / pes_of_a_look;
+  pool_.for_each(jobs, 1, [&](int /*member*/, std::size_t job) {
+    const std::size_t end = std::min((job + 1) * pes_of_a_look, woken_.size());
+    for (std::size_t index = job * pes_of_a_look; index < end; ++index) {
+      prefetch_pending(std::span(woken_).subspan(index));
+      prospects_[index] = prospect_of(*woken_[index]);
     }
+  });
+  for (std::size_t index = 0; index < woken_.size(); ++index) {
+    enlist(woken_[index], prospects_[index]);
   }
   woken_.clear();
 }
 
-void DeferredValues::hold_back(Pe& pe, std::vector<Pe*>& list) {
-  // It stays able to go on, and need not be looked at again.
-  pe.pending.is_woken = true;
-  list.push_back(&pe);
+void DeferredValues::enlist(Pe* pe, const Prospect& prospect) {
+  switch (prospect.kind) {
+    case Prospect::Kind::ready:
+      return wave_[prospect.part].push_back(pe);
+    case Prospect::Kind::held_back:
+      return held_back_[prospect.part].push_back(pe);
+    case Prospect::Kind::microthreads_ready:
+      return threaded_wave_.push_back(pe);
+    case Prospect::Kind::microthreads_held_back:
+      return held_back_threads_.push_back(pe);
+    case Prospect::Kind::stuck:
+      return stuck_.push_back(pe);
+    case Prospect::Kind::waiting:
+      return;
+  }
 }
 
 void DeferredValues::schedule_held_back() {
-  for (Pe* pe : held_back_) {
-    pe->pending.is_woken = false;
-    schedule(*pe, std::ssize(pe->pending.traces.front()->ops));
-  }
-  held_back_.clear();
-  for (Pe* pe : held_back_threads_) {
-    pe->pending.is_woken = false;
-  }
+  wave_.swap(held_back_);
   threaded_wave_.swap(held_back_threads_);
-}
-
-void DeferredValues::schedule(Pe& pe, std::int32_t end_op) {
-  wave_[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(
-      &pe);
 }
 
 void DeferredValues::schedule_stuck() {
@@ -242,7 +269,8 @@ void DeferredValues::schedule_stuck() {
     const std::int64_t due = pending.has_sends_first ? pending.owed_ops : pending.overdue_ops;
     const std::int32_t end = std::min<std::int64_t>(end_of_supply(*pe), pe->next_op + due);
     if (end > pe->next_op) {
-      schedule(*pe, end);
+      pending.is_woken = true;
+      wave_[part_up_to(*pe, end)].push_back(pe);
     }
   }
   stuck_.clear();
@@ -263,18 +291,10 @@ void DeferredValues::compute_wave() {
       batches.push_back({std::span(pes).subspan(index, count), trace, ops, &footprint});
       op_count += ops.size() + max_lanes;
     }
-    for (Pe* pe : pes) {
-      pe->next_op = end;
-      pe->pending.owed_ops -= std::ssize(ops);
-      pe->pending.overdue_ops -= std::ssize(ops);
-      wake(*pe);
-    }
+    woken_.insert(woken_.end(), pes.begin(), pes.end());
   }
-
-  for (Pe* pe : threaded_wave_) {
-    wake(*pe);
-    op_count += max_lanes;
-  }
+  woken_.insert(woken_.end(), threaded_wave_.begin(), threaded_wave_.end());
+  op_count += threaded_wave_.size() * max_lanes;
 
   const bool is_shared = op_count >= least_shared_ops;
   const std::size_t jobs = batches.size() + (threaded_wave_.size() + max_lanes - 1) / max_lanes;
@@ -282,6 +302,7 @@ void DeferredValues::compute_wave() {
     Worker& worker = workers_[member];
     if (index < batches.size()) {
       worker.executor.compute(batches[index], worker.outbox);
+      note_computed(batches[index]);
       return;
     }
     const std::size_t first = (index - batches.size()) * max_lanes;

@@ -45,14 +45,30 @@ class DeferredValues {
   };
   /// A trace, an order of its operations, and the first and the end of a part of those.
   using Part = std::tuple<const Trace*, const OpSequence*, std::int32_t, std::int32_t>;
+  /// How a woken PE can go on. One that is held back lets its listeners go first.
+  struct Prospect {
+    enum class Kind : std::uint8_t {
+      waiting,
+      ready,
+      held_back,
+      microthreads_ready,
+      microthreads_held_back,
+      stuck,
+    };
+
+    Kind kind{};
+    /// Only for a main thread that can get through its trace.
+    Part part;
+  };
 
   bool is_wave_empty() const { return wave_.empty() && threaded_wave_.empty(); }
   void wake(Pe& pe);
   void schedule_woken();
-  static void hold_back(Pe& pe, std::vector<Pe*>& list);
+  static Part part_up_to(const Pe& pe, std::int32_t end_op);
+  static Prospect prospect_of(Pe& pe);
+  void enlist(Pe* pe, const Prospect& prospect);
   void schedule_held_back();
   void schedule_stuck();
-  void schedule(Pe& pe, std::int32_t end_op);
   void compute_wave();
   void deliver(Color color, Worker& worker);
   static void note_drained(Stream& stream, Worker& worker);
@@ -66,7 +82,9 @@ class DeferredValues {
   ThreadPool& pool_;
   std::vector<Worker> workers_;
   std::vector<Pe*> woken_;
-  std::vector<Pe*> held_back_;
+  /// For each of those.
+  std::vector<Prospect> prospects_;
+  std::map<Part, std::vector<Pe*>> held_back_;
   std::vector<Pe*> held_back_threads_;
   std::vector<Pe*> stuck_;
   std::map<Part, std::vector<Pe*>> wave_;

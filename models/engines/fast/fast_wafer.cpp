@@ -28,7 +28,9 @@ class FastWafer::Engine {
       : image_(image),
         options_(std::move(options)),
         loader_(image),
-        mesh_(image, loader_, options_.row_bits),
+        mesh_(image, loader_,
+              options_.row_bits.value_or(
+                  fast::balanced_row_bits(image.tiles.area(), options_.threads))),
         scheduler_(image, options_, mesh_, loader_),
         watch_(image, start),
         tiles_(image.tiles.area()) {

@@ -31,8 +31,9 @@ struct FastOptions {
   Cycles least_skip_cycles = 2048;
   /// If more than this share of the cores need eager values, all get them.
   double largest_eager_share = 0.5;
-  /// Spreads a row of tiles over this many bits, so that even a small grid has many blocks.
-  int row_bits = 0;
+  /// Spreads a row of tiles over this many bits, so that even a small grid has many blocks. By
+  /// default the rows are spread evenly over the threads.
+  std::optional<int> row_bits;
   /// Traces that no core is on are dropped when the traces have grown by so much. Beyond the most,
   /// cores leave their traces.
   std::size_t trace_growth_bytes = std::size_t{256} << 20;

@@ -156,7 +156,7 @@ void Scheduler::begin_epoch(Cycle limit) {
   }
   if (eager_region_.plan_differs()) {
     flush_counters();
-    for_each_block(Cursor::forget_ready_payloads);
+    for_each_block(Cursor::attend_to_all_fully);
     eager_region_.follow_plan();
   } else if (now_ - counted_at_ >= longest_uncounted(mesh_)) {
     flush_counters();

@@ -94,6 +94,96 @@ BOOST_AUTO_TEST_CASE(a_control_wavelet_from_outside_reaches_a_core_whose_values_
   BOOST_TEST(outcome.paths->share_of(Path::deferred) > 0.5);
 }
 
+BOOST_AUTO_TEST_CASE(sends_that_are_computed_ahead_leave_no_mark_on_a_core_that_waits) {
+  // The branch keeps the values eager, and the slow receiver makes the sends wait.
+  const std::string west = R"(
+    .output first
+    .output second
+    .output third
+    .array i32 seed[1]
+    .send tx1, first
+    .send tx2, second
+    .send tx3, third
+            dload d1, tx1
+            dload d2, tx2
+            dload d3, tx3
+            li r5, 40
+    round:  ld r1, seed[0]
+            blt r1, r0, round
+            add d2, r1, r5
+            mov d1, r1
+            add r2, r1, r5
+            mov d3, r2
+            mov d1, r5
+            st r2, seed[0]
+            djnz r5, round
+            halt)";
+  const std::string east = R"(
+    .input first
+    .input second
+    .input third
+    .receive rx1, first
+    .receive rx2, second
+    .receive rx3, third
+            dload d1, rx1
+            dload d2, rx2
+            dload d3, rx3
+            li r5, 40
+    round:  add r1, r1, d1
+            xor r1, r1, d2
+            add r1, r1, d3
+)" + busy_for(20) + "add r1, r1, d1\n" +
+                           busy_for(20) + "djnz r5, round\nhalt";
+  const Chip chip = builtin_chip("wse3");
+  const Coord sender{0, 0};
+  const Coord receiver{1, 0};
+  Layout layout(chip, {0, 0, 2, 1});
+  layout.place(sender, assemble({"west.s", west}, chip), Role::foreground);
+  layout.place(receiver, assemble({"east.s", east}, chip), Role::foreground);
+  for (const std::string socket : {"first", "second", "third"}) {
+    const Color color = layout.add_color(socket);
+    layout.route(sender, color, Route{Port::ramp, {Port::east}});
+    layout.route(receiver, color, Route{Port::west, {Port::ramp}});
+    layout.bind(sender, socket, color);
+    layout.bind(receiver, socket, color);
+  }
+  const Image image = std::move(layout).build();
+
+  ReferenceWafer reference(image);
+  for (Cycle limit{1}; !reference.has_ended(); limit = limit + 7) {
+    reference.run_until(limit);
+    FastWafer wafer(image, {});
+    wafer.run_until(limit);
+    BOOST_TEST(first_difference(reference.state(), wafer.state()).value_or("") == "");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_ways_of_a_spilled_address_do_not_multiply_with_those_of_a_later_guard) {
+  const std::string east = R"(
+    .array i32 table[16]
+    .array i32 spilled[2]
+            li r5, 700
+            li r6, 60
+    round:  ld r1, spilled[0]
+            addi r1, r1, 28
+            and r3, r1, r6
+            st r1, spilled[0]
+            st r3, spilled[1]
+            li r7, 4
+            sar r2, r1, r7
+            and r2, r2, r6
+            ld r1, spilled[1]
+            ldx r3, r1, table
+            ld r1, spilled[1]
+            beq r1, r0, skip
+            ldx r4, r2, table
+    skip:   djnz r5, round
+            halt)";
+  const Image image = pair_of("halt", east);
+  expect_agreement(image, Ending::finished);
+  BOOST_TEST(run_on_fast_engine(image, {}).paths->share_of(Path::interpreted) == 0);
+}
+
 BOOST_AUTO_TEST_CASE(spilled_counters_and_return_addresses_keep_values_deferred) {
   const std::string east = R"(
     .array i32 saved[2]

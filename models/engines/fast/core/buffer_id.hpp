@@ -58,11 +58,21 @@ class BufferSet {
   constexpr BufferSet first_word() const { return {low_, 0, 0}; }
 
   constexpr bool empty() const { return (low_ | middle_ | high_) == 0; }
+  constexpr int size() const {
+    return std::popcount(low_) + std::popcount(middle_) + std::popcount(high_);
+  }
   constexpr bool contains(BufferId buffer) const { return !(*this & only(buffer)).empty(); }
   constexpr void insert(BufferId buffer) { *this |= only(buffer); }
+  constexpr void insert(CoreQueue queue) { low_ |= std::uint64_t{1} << number(buffer_of(queue)); }
+  /// It takes no branch, which the host could seldom guess.
+  constexpr void insert_if(bool is_member, BufferId buffer) {
+    const std::uint64_t mask = -static_cast<std::uint64_t>(is_member);
+    *this |= only(buffer) & BufferSet(mask, mask, mask);
+  }
   constexpr void erase(BufferId buffer) { *this = *this - only(buffer); }
   constexpr void assign(BufferId buffer, bool is_member) {
-    *this = (*this - only(buffer)) | (is_member ? only(buffer) : BufferSet());
+    erase(buffer);
+    insert_if(is_member, buffer);
   }
 
   constexpr BufferSet operator|(BufferSet other) const {

@@ -45,8 +45,9 @@ struct PendingOps {
   /// Whether it takes the first trace's operations with the sends first. That is only for a trace
   /// that its timing has left behind.
   bool has_sends_first = false;
-  /// Whether it is on a list of `DeferredValues`.
+  /// Whether `DeferredValues` will look at it again anyway.
   bool is_woken = false;
+  /// Whether it is on the list of those that can take only part of a trace.
   bool is_stuck = false;
 
   /// The first trace's operations, in the order in which this PE takes them.
@@ -64,8 +65,6 @@ struct alignas(64) Pe {
   /// Where its timing is.
   TracePosition position;
   Coord at;
-  /// How far into its trace a profile has counted.
-  std::int32_t profiled_beats = 0;
   /// Of the traces that it has finished, and not yet in `counters`.
   TraceCounters counts;
   Registers registers{};
@@ -86,6 +85,8 @@ struct alignas(64) Pe {
   /// Complete only once it has stopped or left its trace.
   Counters counters;
   Word temporary = 0;
+  /// How far into its trace a profile has counted.
+  std::int32_t profiled_beats = 0;
   Memory memory;
   PendingOps pending;
   /// Null until it launches a microthread on a trace.
@@ -103,7 +104,8 @@ struct alignas(64) Pe {
   std::byte* writable(Address address) { return pages.writable(memory, address); }
 };
 
-/// Has the host fetch the part of a PE that it computes with.
+/// Has the host fetch the part of a PE that it computes with. Each further cache line in it costs
+/// speed.
 inline void prefetch_state(const Pe& pe) {
   const auto* const first = reinterpret_cast<const std::byte*>(&pe);
   prefetch(first, reinterpret_cast<const std::byte*>(&pe.counters) - first);

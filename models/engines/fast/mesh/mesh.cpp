@@ -120,9 +120,9 @@ void Mesh::add_color_route(Coord at, ColorRoute& color_route) {
     if (input == no_buffer) {
       continue;
     }
-    planes_.input(block, input)
-        .is_at_stream_switch.assign(bit, color_route.stream_switch != nullptr);
-    if (color_route.stream_switch != nullptr) {
+    if (RouterInput& start = planes_.input(block, input); color_route.stream_switch != nullptr) {
+      start.stream_switches.resize(block_tiles);
+      start.stream_switches[bit] = color_route.stream_switch;
       block.stream_switch_buffers.insert(input);
     }
     for (const Port port : route.outputs) {

@@ -26,15 +26,19 @@ PlaneWiring::PlaneWiring(const BufferPlan& buffer_plan, const BitLayout& bit_lay
     // The far end of a link may be as far behind as the shortest link is long.
     const int lag = direction_of(buffer) == Port::ramp ? 0 : topology.hop_cycles().least;
     const unsigned cycles = std::max(shape.latency, shape.credit_latency) + lag;
-    depth_ = std::max<std::size_t>(depth_, std::bit_ceil(cycles));
+    depth_ = std::max(depth_, std::bit_ceil(cycles));
   }
+  const std::size_t most_planes = (blocks.size() + 2 * margin_) * topology.widths().widest();
+  // An odd number keeps the slots out of each other's way in the host's cache.
+  ring_ = {static_cast<std::uint32_t>((most_planes | 1U) * Plane::word_count), depth_ - 1};
   for (Block& block : blocks) {
+    block.planes.ring = ring_;
     block.planes.log = {zeros<Moves>(depth_), depth_ - 1};
     block.planes.widths = topology.widths();
     if (topology.widths().widest() > 1) {
-      block.planes.kind = PlaneKind::wide_ports;
+      block.planes.set_kind(PlaneKind::wide_ports);
     } else if (bit_layout_.bit_count() <= std::size_t{small_grid_words} * Plane::word_bits) {
-      block.planes.kind = PlaneKind::small_grid;
+      block.planes.set_kind(PlaneKind::small_grid);
     }
   }
 }
@@ -104,14 +108,15 @@ void PlaneWiring::add_end(Block& block, BufferEnd& end, BufferId buffer, Side si
   const bool sends = side == Side::sending;
   (sends ? block.planes.sending_ends : block.planes.receiving_ends)[buffer] = &end;
   if (block.planes.kind == PlaneKind::small_grid && number(buffer) >= BufferSet::word_bits) {
-    block.planes.kind = PlaneKind::usual;
+    block.planes.set_kind(PlaneKind::usual);
   }
   end.buffer = buffer;
   end.lanes = lanes_of(buffer);
   end.wide = block.planes.widths.widest() > 1 ? arena_.new_object<WideEnd>() : nullptr;
+  end.ring = ring_;
   end.own = history_of(block, buffer, side);
   const int capacity = buffer_plan_.largest_shape_of(buffer).capacity;
-  end.fill(capacity, sends ? capacity : 0);
+  end.fill(capacity, sends ? capacity : 0, least_digits(block.planes.kind));
 
   if (const Topology& topology = buffer_plan_.topology();
       topology.is_regular() || buffer == no_buffer) {
@@ -170,15 +175,26 @@ int PlaneWiring::lanes_of(BufferId buffer) const {
 
 History PlaneWiring::history_of(const Block& block, BufferId buffer, Side side) {
   const bool is_shared = direction_of(buffer) != Port::ramp;
-  const auto lane_planes = static_cast<std::uint32_t>(is_shared ? blocks_.size() + 2 * margin_ : 1);
-  const std::uint32_t cycle_planes = lane_planes * lanes_of(buffer);
+  const std::size_t lane_planes = is_shared ? blocks_.size() + 2 * margin_ : 1;
   Plane*& planes = is_shared ? histories_[{buffer, side}] : ramp_histories_[{&block, buffer, side}];
   if (planes == nullptr) {
-    planes = zeros<Plane>(depth_ * cycle_planes);
+    planes = new_history(lane_planes * lanes_of(buffer));
   }
   Plane& own = planes[is_shared ? margin_ + (&block - blocks_.data()) : 0];
-  return {own.words.data(), cycle_planes * Plane::word_count, lane_planes * Plane::word_count,
-          depth_ - 1};
+  return {own.words.data(), lane_planes * Plane::word_count};
+}
+
+/// Those that need less than a slot of the ring share their slots.
+Plane* PlaneWiring::new_history(std::size_t slot_planes) {
+  std::span<Plane> room = spare_planes_;
+  if (room.size() < slot_planes) {
+    const std::size_t whole_slot = ring_.slot_words / Plane::word_count;
+    room = {zeros<Plane>(depth_ * whole_slot), whole_slot};
+  }
+  if (room.data() == spare_planes_.data() || room.size() - slot_planes > spare_planes_.size()) {
+    spare_planes_ = room.subspan(slot_planes);
+  }
+  return room.data();
 }
 
 }  // namespace wse::fast

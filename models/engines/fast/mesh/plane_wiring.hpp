@@ -38,6 +38,7 @@ class PlaneWiring {
   MoveSource* move_source(Block& block, int blocks_away, int latency);
   int lanes_of(BufferId buffer) const;
   History history_of(const Block& block, BufferId buffer, Side side);
+  Plane* new_history(std::size_t slot_planes);
   template <class Value>
   Value* zeros(std::size_t count);
 
@@ -48,9 +49,12 @@ class PlaneWiring {
   /// Planes of zeros before the first block and after the last, for their neighbours.
   std::size_t margin_;
   /// How many cycles each history and log holds.
-  std::size_t depth_ = 0;
+  std::uint32_t depth_ = 0;
+  HistoryRing ring_;
+  /// In each slot of the ring, these planes belong to no history yet.
+  std::span<Plane> spare_planes_;
   std::map<std::pair<BufferId, Side>, Plane*> histories_;
-  /// No other block looks at these, so they lie near their own.
+  /// No other block looks at these, so they need no margins.
   std::map<std::tuple<const Block*, BufferId, Side>, Plane*> ramp_histories_;
 };
 

@@ -15,22 +15,24 @@ struct StreamSwitch {
     std::uint32_t count = 0;
   };
 
+  /// That on which the timing lets wavelets through now.
+  Route present_route;
   PerPort<Reader> inputs;
   PerPort<Stream*> outputs;
   /// While values are deferred: the passages whose payloads have yet to follow, in order.
   std::vector<Passage> owed;
   Coord at;
 
-  void owe(const Route& route, std::uint32_t count) {
-    if (owed.empty() || owed.back().route != route) {
-      owed.push_back({route});
+  void owe(std::uint32_t count) {
+    if (owed.empty() || owed.back().route != present_route) {
+      owed.push_back({present_route});
     }
     owed.back().count += count;
   }
 
-  void pass_one(const Route& route) {
-    const Word payload = inputs[route.input].take();
-    for (const Port port : route.outputs) {
+  void pass_one() {
+    const Word payload = inputs[present_route.input].take();
+    for (const Port port : present_route.outputs) {
       outputs[port]->push(payload);
     }
   }

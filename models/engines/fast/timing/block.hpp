@@ -27,8 +27,7 @@ struct ColorRoute {
   bool front_is_control = false;
   /// Null if the route is fixed.
   StreamSwitch* stream_switch = nullptr;
-  /// The switch's present route and its input, for a quick look. `connect` sets them.
-  Route route;
+  /// The same as `input`, for a quick look. `connect` sets it.
   BufferId connected_input = no_buffer;
 
   BufferId input() const { return inputs[color_switch.route().input]; }
@@ -55,8 +54,6 @@ class CursorSlots {
 
   /// The next sync point of each core on a trace, or the one that ends the run that it is on.
   std::array<const SyncPoint*, block_tiles> sync_points_{};
-  /// The cores that have computed the payload of their next sync point already.
-  Plane sent_ahead_;
 };
 
 /// Tiles that follow each other row by row, and go through each cycle together.

@@ -6,6 +6,19 @@
 
 namespace wse::fast {
 
+/// How many words into a history the planes of some cycle lie.
+enum class HistorySlot : std::size_t {};
+
+/// It is the same for all histories of a wafer, so a step works out each slot once.
+struct HistoryRing {
+  std::uint32_t slot_words = 0;
+  std::uint32_t cycle_mask = 0;
+
+  HistorySlot slot_of(Cycle cycle) const {
+    return static_cast<HistorySlot>(std::size_t{slot_words} * (number(cycle) & cycle_mask));
+  }
+};
+
 /// The pushes into a buffer, or the pops from it, in the last few cycles. The planes of one cycle
 /// lie side by side for the whole grid, so a neighbour's bits are these, shifted.
 ///
@@ -13,15 +26,15 @@ namespace wse::fast {
 /// that make more than n.
 struct History {
   std::uint64_t* first = nullptr;
-  std::uint32_t cycle_words = 0;
-  std::uint32_t lane_words = 0;
-  std::size_t cycle_mask = 0;
+  std::size_t lane_words = 0;
 
-  std::uint64_t* at(Cycle cycle, int lane) const {
-    return first + (number(cycle) & cycle_mask) * cycle_words + std::size_t{lane_words} * lane;
+  std::uint64_t* at(HistorySlot slot, int lane) const {
+    return first + number(slot) + lane_words * lane;
   }
   /// Only for a history that is not shifted.
-  Plane& plane(Cycle cycle, int lane) const { return *reinterpret_cast<Plane*>(at(cycle, lane)); }
+  Plane& plane(HistorySlot slot, int lane) const {
+    return *reinterpret_cast<Plane*>(at(slot, lane));
+  }
 };
 
 /// The other end of a buffer, for those tiles of a block from which it is equally far away.
@@ -51,6 +64,7 @@ struct BufferEnd {
   /// Enough for the deepest queue with a router's buffer behind it.
   static constexpr int max_digits = 10;
 
+  HistoryRing ring;
   History own;
   FarEnd far;
   /// Null unless the chip has wide ports.
@@ -66,8 +80,8 @@ struct BufferEnd {
   std::array<Plane, max_digits> digits;
 
   /// Gives all tiles the same level.
-  void fill(int capacity, int level) {
-    digit_count = std::bit_width(static_cast<unsigned>(std::max(capacity - 1, 0)));
+  void fill(int capacity, int level, int least_digits) {
+    digit_count = std::bit_width(static_cast<unsigned>(std::max(capacity, 1 << least_digits) - 1));
     const int value = level + (1 << digit_count) - 1;
     for (int digit = 0; digit < digit_count; ++digit) {
       digits.at(digit).fill((value >> digit & 1) != 0);
@@ -91,7 +105,8 @@ struct BufferEnd {
   }
 
   /// The tiles that push or pop here in a cycle.
-  Plane& moves(Cycle cycle, int lane = 0) const { return own.plane(cycle, lane); }
+  Plane& moves(Cycle cycle, int lane = 0) const { return moves(ring.slot_of(cycle), lane); }
+  Plane& moves(HistorySlot slot, int lane = 0) const { return own.plane(slot, lane); }
   /// The same in the routers' current round.
   Plane& round_moves(Cycle now) const { return wide != nullptr ? wide->round_moves : moves(now); }
 

@@ -21,7 +21,7 @@ void enter_admissions(Site site, const ColorRoute& color_route, std::uint32_t co
   }
   if (count > 0 && site.mode() == ValueMode::deferred && color_route.stream_switch != nullptr &&
       !color_route.front_is_control) {
-    color_route.stream_switch->owe(color_route.color_switch.route(), count);
+    color_route.stream_switch->owe(count);
   }
 }
 
@@ -82,10 +82,18 @@ PortSet unserved_outputs(Site site, const ColorRoute& color_route) {
   return unserved;
 }
 
+template <unsigned first_words>
+void pass_payloads(Block& block, BufferSet buffers) {
+  for (const BufferId buffer : buffers) {
+    const RouterInput& input = block.planes.input(buffer);
+    const auto pass = [&](unsigned bit) { input.stream_switches[bit]->pass_one(); };
+    input.admitted.for_each<first_words>(pass, input.feeds_stream_switch, block.eager);
+  }
+}
+
 }  // namespace
 
 void connect(Site site, ColorRoute& color_route) {
-  color_route.route = color_route.color_switch.route();
   color_route.connected_input = color_route.input();
   if (color_route.input() == no_buffer) {
     return;
@@ -96,6 +104,10 @@ void connect(Site site, ColorRoute& color_route) {
 
   RouterInput& input = site.planes().input(color_route.input());
   input.selected.set(site.bit);
+  if (color_route.stream_switch != nullptr) {
+    color_route.stream_switch->present_route = color_route.color_switch.route();
+    input.feeds_stream_switch.assign(site.bit, !front.is_control);
+  }
   site.planes().may_admit.insert(input.buffer);
   for (const Port port : color_route.front_outputs) {
     const RouterOutput* output = &site.planes().output(color_route.outputs[port]);
@@ -129,18 +141,12 @@ void follow_tokens(Site site, Cycle now) {
   }
 }
 
-void pass_stream_switches(Block& block, BufferSet admitting) {
-  for (const BufferId buffer : admitting& block.stream_switch_buffers) {
-    const RouterInput& input = block.planes.input(buffer);
-    block.planes.for_each_in(input.admitted, [&](unsigned bit) {
-      if (!input.is_at_stream_switch.test(bit) || !block.eager.test(bit)) {
-        return;
-      }
-      if (const ColorRoute& color_route = *color_route_at({block, bit}, buffer);
-          !color_route.front_is_control) {
-        color_route.stream_switch->pass_one(color_route.route);
-      }
-    });
+void pass_stream_switches(Block& block, const BufferSet& admitting) {
+  const BufferSet buffers = admitting & block.stream_switch_buffers;
+  if (block.planes.kind == PlaneKind::small_grid) {
+    pass_payloads<small_grid_words>(block, buffers.first_word());
+  } else {
+    pass_payloads<Plane::word_count>(block, buffers);
   }
 }
 

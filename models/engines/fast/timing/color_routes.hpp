@@ -15,7 +15,7 @@ void receive_token(Site site, const TokenInbox::Message& message, Cycle now);
 /// After each of its rounds, for a tile in which a buffer with control tokens may have moved.
 void follow_tokens(Site site, Cycle now);
 /// After a round and before the control tokens, for the tiles whose values are eager.
-void pass_stream_switches(Block& block, BufferSet admitting);
+void pass_stream_switches(Block& block, const BufferSet& admitting);
 
 /// Empties the plane counters into the tiles' counts, and into the stream switches' debts where
 /// values are deferred. Each admission counts `times` over.

@@ -21,7 +21,7 @@ namespace {
 template <PlaneKind kind>
 class CoreStep {
  public:
-  static HWY_NOINLINE void run(Planes& planes, Cycle now, StepEvents& events) {
+  static void run(Planes& planes, Cycle now, StepEvents& events) {
     CoreStep(planes, now, events).run_cores();
   }
 
@@ -30,18 +30,23 @@ class CoreStep {
   static constexpr bool is_wide = kind == PlaneKind::wide_ports;
 
   HWY_INLINE CoreStep(Planes& planes, Cycle now, StepEvents& events)
-      : planes_(planes), now_(now), events_(events) {}
+      : planes_(planes),
+        now_(now),
+        ring_(planes.ring),
+        this_slot_(ring_.slot_of(now)),
+        last_slot_(ring_.slot_of(now - 1)),
+        events_(events) {}
 
   HWY_INLINE void run_cores() {
     const Moves arrivals = move_source();
     const Moves last = planes_.log.at(now_ - 1);
-    const BufferSet receiving = narrowed<kind>(arrivals.pushed | last.popped);
-    update_levels(planes_.receiving_ends, receiving);
+    const BufferSet filled =
+        update_levels(planes_.receiving_ends, narrowed<kind>(arrivals.pushed | last.popped));
     update_levels(planes_.sending_ends, narrowed<kind>(arrivals.popped | last.pushed));
     put(planes_.woken, woken_);
     forget_oldest_moves();
 
-    planes_.may_admit |= receiving - input_queue_buffers;
+    planes_.may_admit |= filled - input_queue_buffers;
     planes_.may_send |= arrivals.popped & planes_.wanted;
 
     events_.refilled =
@@ -73,7 +78,7 @@ class CoreStep {
   static HWY_INLINE int lanes_of(const BufferEnd& end) { return is_wide ? end.lanes : 1; }
 
   HWY_INLINE Bits arriving(const FarEnd& far, int lane) const {
-    return Bits(far.moves.at(now_ - far.latency, lane), far.shift);
+    return Bits(far.moves.at(ring_.slot_of(now_ - far.latency), lane), far.shift);
   }
 
   HWY_INLINE Bits arriving(const BufferEnd& end, int lane) const {
@@ -87,14 +92,16 @@ class CoreStep {
     return bits;
   }
 
-  /// Counts up for what arrives, wavelet or credit, and down for the last cycle's moves.
-  HWY_INLINE void update_levels(const PerBuffer<BufferEnd*>& ends, BufferSet buffers) {
+  /// Counts up for what arrives, wavelet or credit, and down for the last cycle's moves. Returns
+  /// the buffers that are then ready in some tile.
+  HWY_INLINE BufferSet update_levels(const PerBuffer<BufferEnd*>& ends, BufferSet buffers) {
+    events_.ends_updated += buffers.size();
+    BufferSet ready;
     for (const BufferId buffer : buffers) {
       BufferEnd& end = *ends[buffer];
-      ++events_.ends_updated;
       for (int lane = 0; lane < lanes_of(end); ++lane) {
         const Bits up = arriving(end, lane);
-        const Bits down = end.moves(now_ - 1, lane);
+        const Bits down = end.moves(last_slot_, lane);
         if (lane > 0 && !any(up | down)) {
           break;
         }
@@ -104,15 +111,23 @@ class CoreStep {
       for (int wavelets = 2; wavelets <= lanes_of(end); ++wavelets) {
         put(end.ready_for(wavelets), level_reaches(end, wavelets));
       }
+      ready.insert_if(any(Bits(end.ready)), buffer);
     }
+    return narrowed<kind>(ready);
   }
 
   static HWY_INLINE void change_level(BufferEnd& end, Bits up, Bits down) {
     Bits carry = up ^ down;
-    for (Plane& plane : std::span(end.digits).first(end.digit_count)) {
+    const auto change = [&](Plane& plane) HWY_ATTR {
       const Bits digit = plane;
       put(plane, digit ^ carry);
       carry = carry & (digit ^ down);
+    };
+    for (int digit = 0; digit < least_digits(kind); ++digit) {
+      change(end.digits[digit]);
+    }
+    for (int digit = least_digits(kind); digit < end.digit_count; ++digit) {
+      change(end.digits[digit]);
     }
     put(end.ready, carry ^ end.ready);
   }
@@ -144,7 +159,7 @@ class CoreStep {
 
   HWY_INLINE void forget_moves(const BufferEnd& end) const {
     for (int lane = 0; lane < lanes_of(end); ++lane) {
-      put(end.moves(now_, lane), Bits());
+      put(end.moves(this_slot_, lane), Bits());
     }
   }
 
@@ -229,16 +244,18 @@ class CoreStep {
     BufferSet used;
     for (const BufferId buffer : queues& planes_.needed) {
       Plane& needs = planes_.needs[core_queue_of(buffer)];
-      const Bits moves = passing & needs;
-      if (any(moves)) {
-        put(needs, moves ^ needs);
-        put(ends[buffer]->moves(now_), moves);
-        for (int lane = 1; const Plane& several : needs_several()) {
-          put(ends[buffer]->moves(now_, lane++), moves & several);
-        }
-        used.insert(buffer);
-      } else if (!any(Bits(needs))) {
+      if (!any(Bits(needs))) {
         planes_.needed.erase(buffer);
+        continue;
+      }
+      // Small planes cost less to write than a branch does to guess.
+      if (const Bits moves = passing & needs; kind == PlaneKind::small_grid || any(moves)) {
+        put(needs, moves ^ needs);
+        put(ends[buffer]->moves(this_slot_), moves);
+        for (int lane = 1; const Plane& several : needs_several()) {
+          put(ends[buffer]->moves(this_slot_, lane++), moves & several);
+        }
+        used.insert_if(any(moves), buffer);
       }
     }
     return used;
@@ -264,14 +281,14 @@ class CoreStep {
         (moves_.popped & input_queue_buffers) | (moves_.pushed & output_queue_buffers);
     for (const auto& [cores, rule] : planes_.repeat_rules) {
       if (used.contains(buffer_of(rule.from))) {
-        const Bits taking = unseen & cores & planes_.queue(rule.from).moves(now_);
+        const Bits taking = unseen & cores & planes_.queue(rule.from).moves(this_slot_);
         include(planes_.timing_wheel.fine_slot(now_ + rule.gap), taking);
         include(planes_.timing_wheel.coarse_slot(now_ + rule.gap), taking);
         include(planes_.needs[rule.to], taking);
         for (Plane& several : needs_several().first(is_wide ? rule.wavelets - 1 : 0)) {
           include(several, taking);
         }
-        planes_.needed.insert(buffer_of(rule.to));
+        planes_.needed.insert(rule.to);
       }
     }
     return passing ^ unseen;
@@ -279,6 +296,9 @@ class CoreStep {
 
   Planes& planes_;
   const Cycle now_;
+  const HistoryRing ring_;
+  const HistorySlot this_slot_;
+  const HistorySlot last_slot_;
   StepEvents& events_;
   Moves moves_;
   Bits woken_;
@@ -286,8 +306,8 @@ class CoreStep {
 
 }  // namespace
 
-void step_core_planes(Planes& planes, Cycle now, StepEvents& events) {
-  run_step<CoreStep>(planes, now, events);
+CoreStepCode core_step_of_target(PlaneKind kind) {
+  return step_for<CoreStep>(kind);
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE
@@ -296,10 +316,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wse::fast {
 
-HWY_EXPORT(step_core_planes);
+HWY_EXPORT(core_step_of_target);
 
-void step_cores(Planes& planes, Cycle now, StepEvents& events) {
-  HWY_DYNAMIC_DISPATCH(step_core_planes)(planes, now, events);
+CoreStepCode core_step_for(PlaneKind kind) {
+  return HWY_DYNAMIC_DISPATCH(core_step_of_target)(kind);
 }
 
 }  // namespace wse::fast

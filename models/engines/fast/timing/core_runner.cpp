@@ -14,9 +14,24 @@ namespace {
 constexpr std::size_t state_lead = 12;
 constexpr std::size_t places_lead = 4;
 
-/// A small grid stays in the host's cache.
-bool needs_fetching(const Block& block) {
-  return block.planes.kind != PlaneKind::small_grid;
+bool stays_in_cache(const Block& block) {
+  return block.planes.kind == PlaneKind::small_grid;
+}
+
+/// Whether a core need only be armed again there. If its next sync point needs no queue, it is
+/// better run ahead through that at once.
+bool has_no_work(const SyncPoint* sync_point, const Round& round) {
+  return sync_point->actions.empty() &&
+         !(round.cores_may_run_ahead && sync_point[1].queue == no_queue);
+}
+
+/// A send that gets here was computed ahead, and so was any that joins it.
+void arm_next(Site site, Cycle now, const Round& round) {
+  const Cursor cursor(site);
+  const SyncPoint* next = &cursor.passed_sync_point() + 1;
+  const unsigned run = next->actions.empty() ? next->eager_run : 0;
+  cursor.arm(*next, now + next->gap, run);
+  cursor.note_only_arms(has_no_work(next + run, round) || next[run].joins_send);
 }
 
 /// Whether a core need not wait for the planes to pass this sync point. It takes nothing from a
@@ -27,20 +42,24 @@ bool can_run_ahead_to(const Pe& pe, const SyncPoint& sync_point, Cycle sure_unti
   return pe.position.origin() + sync_point.beat < sure_until && !stops_trace;
 }
 
-bool only_sends_data(const SyncPoint& sync_point) {
-  return sync_point.queue < input_queue(0) && sync_point.second_queue == no_queue &&
-         sync_point.actions == SyncActions{SyncAction::compute};
+/// The last of the sends from this sync point on whose payloads may be computed now, or null. A
+/// payload that is never sent is never seen.
+const SyncPoint* last_send_ahead(const Pe& pe, const SyncPoint* sync_point, Cycle sure_until) {
+  if (!sync_point->only_sends_data()) {
+    return nullptr;
+  }
+  while (sync_point[1].joins_send) {
+    ++sync_point;
+  }
+  return can_run_ahead_to(pe, *sync_point, sure_until) ? sync_point : nullptr;
 }
 
 }  // namespace
 
-[[gnu::flatten]] void CoreRunner::step_planes(Block& block, Cycle now, StepEvents& events) {
+/// Only a profile needs to know where on its trace a core has waited.
+[[gnu::flatten, gnu::noinline]] void CoreRunner::step_planes_for_profile(Block& block, Cycle now,
+                                                                         StepEvents& events) {
   Planes& planes = block.planes;
-  if (!profiler_) {
-    fast::step_cores(planes, now, events);
-    return;
-  }
-  // Only a profile needs to know where on its trace a core has waited.
   const Plane were_starved = planes.starved;
   const Plane were_idle = planes.starved & planes.starts_task;
   const Plane were_blocked = planes.blocked;
@@ -56,12 +75,14 @@ bool only_sends_data(const SyncPoint& sync_point) {
 }
 
 int CoreRunner::notice(Block& block, const Round& round) {
+  if (stays_in_cache(block)) {
+    return 1;
+  }
   passed_eagerly_.clear();
   passed_deferred_.clear();
-  const bool fetches = needs_fetching(block);
-  block.planes.for_each_in(block.planes.passed_sync_point, [&](unsigned bit) {
+  block.planes.passed_sync_point.for_each([&](unsigned bit) {
     const bool is_eager = round.has_eager_tiles && block.eager.test(bit);
-    if (fetches && is_eager && passed_eagerly_.size() < state_lead) {
+    if (is_eager && passed_eagerly_.size() < state_lead) {
       prefetch_state(*block.pes[bit]);
     }
     Cursor({block, bit}).prefetch();
@@ -72,6 +93,10 @@ int CoreRunner::notice(Block& block, const Round& round) {
 }
 
 void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
+  if (stays_in_cache(block)) {
+    attend_small_grid(block, now, round);
+    return;
+  }
   if (!passed_eagerly_.empty()) {
     attend_eagerly(block, now, round);
   }
@@ -80,22 +105,29 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
   }
 }
 
+[[gnu::flatten]] void CoreRunner::attend_small_grid(Block& block, Cycle now, const Round& round) {
+  const Plane& passed = block.planes.passed_sync_point;
+  const Plane busy = passed - block.planes.only_arms;
+  const auto arm = [&](unsigned bit) { arm_next({block, bit}, now, round); };
+  passed.for_each<small_grid_words>(arm, block.planes.only_arms);
+  busy.for_each<small_grid_words>([&](unsigned bit) {
+    const Site site{block, bit};
+    site.mode() == ValueMode::deferred ? pass_deferred(site, now) : pass_eagerly(site, now, round);
+  });
+}
+
 /// What a core computes with is fetched in stages, while the cores before it are dealt with.
 [[gnu::flatten]] void CoreRunner::attend_eagerly(Block& block, Cycle now, const Round& round) {
   std::erase_if(passed_eagerly_, [&](unsigned bit) {
-    const Cursor cursor({block, bit});
-    const SyncPoint* passed = &cursor.passed_sync_point();
-    if (!passed->actions.empty() && !cursor.take_payload_ready()) {
-      return false;
+    const bool only_arms = block.planes.only_arms.test(bit);
+    if (only_arms) {
+      arm_next({block, bit}, now, round);
     }
-    const SyncPoint& next = passed[1];
-    cursor.arm(next, now + next.gap, next.actions.empty() ? next.eager_run : 0);
-    return true;
+    return only_arms;
   });
 
-  const std::size_t fetched = needs_fetching(block) ? passed_eagerly_.size() : 0;
   const auto fetch = [&](std::size_t index, auto stage) {
-    if (index < fetched) {
+    if (index < passed_eagerly_.size()) {
       stage(*block.pes[passed_eagerly_[index]]);
     }
   };
@@ -164,13 +196,11 @@ void CoreRunner::pass_eagerly(Site site, Cycle now, const Round& round) {
     }
   } while (point->queue == no_queue && can_run_ahead_to(pe, *point, sure_until));
 
-  // A payload that is never sent is never seen.
-  const bool sends_ahead = only_sends_data(*point) && can_run_ahead_to(pe, *point, sure_until);
-  const unsigned run = sends_ahead || point->actions.empty() ? point->eager_run : 0;
-  if (sends_ahead && run == 0) {
-    cursor.note_payload_ready();
-  }
-  compute_scalar(pe, sends_ahead ? point->end_op : end_op);
+  const SyncPoint* const last_send = last_send_ahead(pe, point, sure_until);
+  const unsigned run = last_send != nullptr || point->actions.empty() ? point->eager_run : 0;
+  cursor.note_only_arms(has_no_work(point + run, round) ||
+                        (last_send != nullptr && point + run <= last_send));
+  compute_scalar(pe, last_send != nullptr ? last_send->end_op : end_op);
   cursor.arm(*point, pe.position.origin() + point->beat, run);
 }
 

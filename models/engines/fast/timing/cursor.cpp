@@ -87,7 +87,7 @@ void Cursor::arm_task_start(const SyncPoint& sync_point) const {
   const Tasks::Candidates& candidates = *position().trace_->candidates;
   for (const QueueId queue : candidates.queues) {
     planes.needs[input_queue(number(queue))].set(site_.bit);
-    planes.needed.insert(buffer_of(input_queue(number(queue))));
+    planes.needed.insert(input_queue(number(queue)));
   }
   planes.has_activated_task.assign(site_.bit, candidates.activated.has_value());
 }
@@ -149,6 +149,7 @@ void Cursor::disarm(Planes& planes, const Plane& cores) {
   }
   planes.starts_task = planes.starts_task - cores;
   planes.has_activated_task = planes.has_activated_task - cores;
+  planes.only_arms = planes.only_arms - cores;
   planes.timing_wheel.cancel(cores);
 }
 

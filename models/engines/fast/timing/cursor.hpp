@@ -82,13 +82,10 @@ class Cursor {
   void stop_sharing_slot() const;
   void leave_trace() const { position().trace_ = nullptr; }
 
-  /// The core has computed the payload that it sends at its next sync point.
-  void note_payload_ready() const { site_.block.cursors.sent_ahead_.set(site_.bit); }
-  /// Whether that was noted for the sync point that it has just passed.
-  bool take_payload_ready() const {
-    const bool is_ready = site_.block.cursors.sent_ahead_.test(site_.bit);
-    site_.block.cursors.sent_ahead_.reset(site_.bit);
-    return is_ready;
+  /// After `arm`, for an eager core: whether nothing is left to compute or do at the sync point at
+  /// which it is next attended to.
+  void note_only_arms(bool only_arms) const {
+    site_.planes().only_arms.assign(site_.bit, only_arms);
   }
 
   // For several cores of a block at once
@@ -102,7 +99,7 @@ class Cursor {
   static void end_waits(Planes& planes, const Plane& cores);
   /// Ends all runs at the sync points that they have come to.
   static void end_runs(Block& block);
-  static void forget_ready_payloads(Block& block) { block.cursors.sent_ahead_ = {}; }
+  static void attend_to_all_fully(Block& block) { block.planes.only_arms = {}; }
 
  private:
   TracePosition& position() const { return site_.pe()->position; }
@@ -129,10 +126,10 @@ inline void Cursor::arm(const SyncPoint& sync_point, Cycle due, unsigned run) co
   slot() = &sync_point + run;
   planes.timing_wheel.enter(bit, due);
   planes.needs[queue].set(bit);
-  planes.needed.insert(buffer_of(queue));
+  planes.needed.insert(queue);
   if (second_queue != no_queue) [[unlikely]] {
     planes.needs[second_queue].set(bit);
-    planes.needed.insert(buffer_of(second_queue));
+    planes.needed.insert(second_queue);
   }
   for (int several = 0; several < sync_point.wavelets - 1; ++several)
     [[unlikely]] {

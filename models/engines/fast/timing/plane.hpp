@@ -22,7 +22,9 @@ struct alignas(64) Plane {
   bool test(unsigned bit) const { return (bytes()[bit / 8] & mask_of(bit)) != 0; }
   void set(unsigned bit) { bytes()[bit / 8] |= mask_of(bit); }
   void reset(unsigned bit) { bytes()[bit / 8] &= ~mask_of(bit); }
-  void assign(unsigned bit, bool value) { value ? set(bit) : reset(bit); }
+  void assign(unsigned bit, bool value) {
+    bytes()[bit / 8] = (bytes()[bit / 8] & ~mask_of(bit)) | static_cast<unsigned>(value) << bit % 8;
+  }
   void fill(bool value) { words.fill(value ? ~std::uint64_t{0} : 0); }
   bool any() const { return std::reduce(words.begin(), words.end(), 0ULL, std::bit_or()) != 0; }
   std::uint64_t checksum() const { return std::reduce(words.begin(), words.end()); }
@@ -35,14 +37,26 @@ struct alignas(64) Plane {
   }
   bool operator==(const Plane&) const = default;
 
-  /// `visit` may change the plane. It is one loop, since the host cannot guess where a word ends.
-  template <unsigned first_words = word_count, class Visit>
-  void for_each(const Visit& visit) const {
+  /// Leaves out the bits that a mask lacks. `visit` may change the planes. It is one loop, since
+  /// the host cannot guess where a word ends.
+  template <unsigned first_words = word_count, class Visit, class... Masks>
+  void for_each(const Visit& visit, const Masks&... masks) const {
     std::array<std::uint64_t, first_words> rest{};
-    std::copy_n(words.begin(), first_words, rest.begin());
     unsigned words_left = 0;
     for (unsigned word = 0; word < first_words; ++word) {
+      rest[word] = (words[word] & ... & masks.words[word]);
       words_left |= static_cast<unsigned>(rest[word] != 0) << word;
+    }
+    if constexpr (first_words == 2) {
+      // These stay in the host's registers.
+      for (auto [low, high] = rest; (low | high) != 0;) {
+        const std::uint64_t is_high = -static_cast<std::uint64_t>(low == 0);
+        const unsigned bit = std::countr_zero(low | (high & is_high)) + (word_bits & is_high);
+        low &= low - 1;
+        high &= high + is_high;
+        visit(bit);
+      }
+      return;
     }
     while (words_left != 0) {
       const unsigned word = std::countr_zero(words_left);

@@ -30,11 +30,12 @@ class PlaneVectors {
   HWY_INLINE PlaneVectors(const Plane& plane) : PlaneVectors(plane.words.data()) {}
   /// Of the plane that starts some bits into a word.
   HWY_INLINE PlaneVectors(const std::uint64_t* words, int shift) : PlaneVectors(words) {
-    if (shift != 0) {
+    if (vector_count == 1 || shift != 0) {
       const PlaneVectors next(words + 1);
       FOR_EACH_VECTOR(index) {
-        vectors_[index] = hn::ShiftRightSame(vectors_[index], shift) |
-                          hn::ShiftLeftSame(next.vectors_[index], Plane::word_bits - shift);
+        vectors_[index] =
+            hn::ShiftRightSame(vectors_[index], shift) |
+            hn::ShiftLeftSame(hn::ShiftLeft<1>(next.vectors_[index]), Plane::word_bits - 1 - shift);
       }
     }
   }
@@ -108,17 +109,23 @@ HWY_INLINE BufferSet narrowed(BufferSet buffers) {
   return kind == PlaneKind::small_grid ? buffers.first_word() : buffers;
 }
 
+template <PlaneKind kind>
+HWY_INLINE BufferId narrowed(BufferId buffer) {
+  return kind == PlaneKind::small_grid ? BufferId(number(buffer) % BufferSet::word_bits) : buffer;
+}
+
 /// Steps are compiled apart for each kind of planes, so that none pays for another's needs.
-template <template <PlaneKind> class Step, class... Arguments>
-HWY_INLINE void run_step(Planes& planes, Arguments&&... arguments) {
-  switch (planes.kind) {
-    case PlaneKind::usual:
-      return Step<PlaneKind::usual>::run(planes, arguments...);
+template <template <PlaneKind> class Step>
+auto step_for(PlaneKind kind) {
+  switch (kind) {
     case PlaneKind::small_grid:
-      return Step<PlaneKind::small_grid>::run(planes, arguments...);
+      return &Step<PlaneKind::small_grid>::run;
     case PlaneKind::wide_ports:
-      return Step<PlaneKind::wide_ports>::run(planes, arguments...);
+      return &Step<PlaneKind::wide_ports>::run;
+    case PlaneKind::usual:
+      break;
   }
+  return &Step<PlaneKind::usual>::run;
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE

@@ -19,6 +19,8 @@
 /// all the rest.
 namespace wse::fast {
 
+struct StreamSwitch;
+
 /// Where routers put wavelets into a buffer.
 struct RouterOutput : BufferEnd {
   /// The buffers of the router inputs that lead here.
@@ -39,11 +41,13 @@ struct CrossbarPath {
 
 /// Where routers take wavelets from a buffer.
 struct RouterInput : BufferEnd {
-  explicit RouterInput(std::pmr::memory_resource* arena) : paths(arena) {}
+  explicit RouterInput(std::pmr::memory_resource* arena) : paths(arena), stream_switches(arena) {}
 
   std::pmr::vector<CrossbarPath> paths;
   /// The buffers that the crossbar paths lead to.
   BufferSet outputs;
+  /// For each tile, or empty if none has one.
+  std::pmr::vector<StreamSwitch*> stream_switches;
   /// The tiles whose switch stands at this input.
   Plane selected;
   Plane has_tokens;
@@ -52,7 +56,8 @@ struct RouterInput : BufferEnd {
   /// Where it has not finished with one.
   Plane held;
   PlaneCounter admissions;
-  Plane is_at_stream_switch;
+  /// Where the oldest wavelet, present or to come, has a payload for a stream switch.
+  Plane feeds_stream_switch;
 };
 
 /// The cores that go by one rule of a repeat pattern.
@@ -70,8 +75,23 @@ enum class PlaneKind : std::uint8_t {
 };
 inline constexpr int small_grid_words = 2;
 
+/// Every level has so many digits, which a step changes without a branch. Two are enough for a
+/// usual link. A small grid's planes cost so little that it gives all buffers those of a queue.
+constexpr int least_digits(PlaneKind kind) {
+  return kind == PlaneKind::small_grid ? 4 : 2;
+}
+
+struct Planes;
+struct StepEvents;
+using CoreStepCode = void (*)(Planes&, Cycle, StepEvents&);
+using RouterStepCode = void (*)(Planes&, Cycle, int, StepEvents&);
+/// For the host's best instruction set.
+CoreStepCode core_step_for(PlaneKind kind);
+RouterStepCode router_step_for(PlaneKind kind);
+
 /// All that decides the timing of a block's routers and of its cores on traces.
 struct Planes {
+  HistoryRing ring;
   MoveLog log;
   std::vector<MoveSource> move_sources;
   /// The buffers of each link that has several.
@@ -89,7 +109,10 @@ struct Planes {
   bool has_blocked_cores = false;
   bool has_task_starts = false;
   PortWidths widths;
+  /// `set_kind` keeps these three together.
   PlaneKind kind{};
+  CoreStepCode core_step = core_step_for(kind);
+  RouterStepCode router_step = router_step_for(kind);
 
   /// Null where no tile has a use for one. Those that do not belong to a core's queue are router
   /// inputs and router outputs.
@@ -106,6 +129,8 @@ struct Planes {
   /// has a wavelet, and those with an activated task can do without.
   Plane starts_task;
   Plane has_activated_task;
+  /// Eager cores that are known to have nothing to do at that sync point but to arm the next.
+  Plane only_arms;
   /// The binary digits of how many more sync points each core passes by its repeat pattern, unseen.
   std::array<Plane, run_digits> run_left;
   PlaneCounter blocked_cycles;
@@ -120,6 +145,12 @@ struct Planes {
   Plane moved_tokens;
   /// Tiles that a wavelet or credit has reached.
   Plane woken;
+
+  void set_kind(PlaneKind new_kind) {
+    kind = new_kind;
+    core_step = core_step_for(kind);
+    router_step = router_step_for(kind);
+  }
 
   /// As `Plane::for_each`, for a plane that a step has made.
   template <class Visit>
@@ -196,9 +227,17 @@ struct StepEvents {
 
 /// The two halves of a cycle, for all the tiles at once. First wavelets and credits arrive and the
 /// cores go on; then the routers do.
-void step_cores(Planes& planes, Cycle now, StepEvents& events);
+inline void step_cores(Planes& planes, Cycle now, StepEvents& events) {
+  planes.core_step(planes, now, events);
+}
 /// One round. Returns false if there is nothing to do in it, nor in any later one.
-bool step_routers(Planes& planes, Cycle now, int round, StepEvents& events);
+inline bool step_routers(Planes& planes, Cycle now, int round, StepEvents& events) {
+  if ((planes.may_admit | planes.may_send).empty()) {
+    return false;
+  }
+  planes.router_step(planes, now, round, events);
+  return true;
+}
 /// With wide ports, once the control tokens have followed a round's moves.
 void end_round(Planes& planes, Cycle now, const StepEvents& events);
 

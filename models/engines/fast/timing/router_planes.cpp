@@ -19,7 +19,7 @@ namespace {
 template <PlaneKind kind>
 class RouterStep {
  public:
-  static HWY_NOINLINE void run(Planes& planes, Cycle now, int round, StepEvents& events) {
+  static void run(Planes& planes, Cycle now, int round, StepEvents& events) {
     RouterStep(planes, now, round, events).run_routers();
   }
 
@@ -28,7 +28,11 @@ class RouterStep {
   static constexpr bool is_wide = kind == PlaneKind::wide_ports;
 
   HWY_INLINE RouterStep(Planes& planes, Cycle now, int round, StepEvents& events)
-      : planes_(planes), now_(now), round_(round), events_(events) {}
+      : planes_(planes),
+        now_(now),
+        slot_(planes.ring.slot_of(now)),
+        round_(round),
+        events_(events) {}
 
   HWY_INLINE void run_routers() {
     step_routers();
@@ -42,7 +46,7 @@ class RouterStep {
   HWY_INLINE bool takes_part(const BufferEnd& end) const { return !is_wide || round_ < end.lanes; }
 
   HWY_INLINE Plane& round_moves(const BufferEnd& end) const {
-    return is_wide ? end.wide->round_moves : end.moves(now_);
+    return is_wide ? end.wide->round_moves : end.moves(slot_);
   }
 
   /// The tiles that have a wavelet or a credit left after the earlier rounds.
@@ -52,7 +56,7 @@ class RouterStep {
     }
     Bits bits;
     for (int lane = 0; lane <= round_; ++lane) {
-      bits = bits | without(Bits(end.ready_for(lane + 1)), end.moves(now_, lane));
+      bits = bits | without(Bits(end.ready_for(lane + 1)), end.moves(slot_, lane));
     }
     return bits;
   }
@@ -63,9 +67,8 @@ class RouterStep {
     for (const BufferId buffer : narrowed<kind>(std::exchange(planes_.may_admit, {}))) {
       if (RouterInput& input = planes_.input(buffer); !takes_part(input)) {
         planes_.may_admit.insert(buffer);
-      } else if (admit(input)) {
+      } else if (admit(input, outputs)) {
         inputs.insert(buffer);
-        outputs |= narrowed<kind>(input.outputs);
       }
     }
     events_.admitting = inputs;
@@ -95,9 +98,9 @@ class RouterStep {
     }
   }
 
-  /// Makes the wavelets that have come to the front pending at their router outputs, if there are
-  /// any.
-  HWY_INLINE bool admit(RouterInput& input) const {
+  /// Makes the wavelets that have come to the front pending at their router outputs, and adds
+  /// those to `outputs`. Returns whether there are any.
+  HWY_INLINE bool admit(RouterInput& input, BufferSet& outputs) const {
     const Bits admitted = without(can_move(input) & input.selected, input.held);
     if (!any(admitted)) {
       return false;
@@ -105,7 +108,9 @@ class RouterStep {
     put(input.admitted, admitted);
     count(input.admissions, admitted);
     for (const CrossbarPath& path : input.paths) {
-      include(path.output->pending, admitted & path.routed);
+      const Bits routed = admitted & path.routed;
+      include(path.output->pending, routed);
+      outputs.insert_if(any(routed), narrowed<kind>(path.output->buffer));
     }
     return true;
   }
@@ -167,9 +172,7 @@ class RouterStep {
 
     const Bits released = offered ^ held;
     put(round_moves(input), released);
-    if (any(released)) {
-      moves_.popped.insert(buffer);
-    }
+    moves_.popped.insert_if(any(released), buffer);
     moved_tokens_ = moved_tokens_ | (released & input.has_tokens);
     // A multicast may have left by only some of its outputs.
     if (const Bits unfinished = held & input.has_tokens; any(unfinished)) {
@@ -181,6 +184,7 @@ class RouterStep {
 
   Planes& planes_;
   const Cycle now_;
+  const HistorySlot slot_;
   const int round_;
   StepEvents& events_;
   Moves moves_;
@@ -201,8 +205,8 @@ HWY_INLINE void enter_round(const BufferEnd& end, Cycle now) {
 
 }  // namespace
 
-void step_router_planes(Planes& planes, Cycle now, int round, StepEvents& events) {
-  run_step<RouterStep>(planes, now, round, events);
+RouterStepCode router_step_of_target(PlaneKind kind) {
+  return step_for<RouterStep>(kind);
 }
 
 void end_round_of_planes(Planes& planes, Cycle now, const StepEvents& events) {
@@ -221,15 +225,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wse::fast {
 
-HWY_EXPORT(step_router_planes);
+HWY_EXPORT(router_step_of_target);
 HWY_EXPORT(end_round_of_planes);
 
-bool step_routers(Planes& planes, Cycle now, int round, StepEvents& events) {
-  if ((planes.may_admit | planes.may_send).empty()) {
-    return false;
-  }
-  HWY_DYNAMIC_DISPATCH(step_router_planes)(planes, now, round, events);
-  return true;
+RouterStepCode router_step_for(PlaneKind kind) {
+  return HWY_DYNAMIC_DISPATCH(router_step_of_target)(kind);
 }
 
 void end_round(Planes& planes, Cycle now, const StepEvents& events) {

@@ -16,8 +16,8 @@ constexpr std::int64_t blocks_in_cache(const Round& round) {
 constexpr int band_members = 2;
 
 /// With much fewer than two strips each, threads would mostly wait for each other.
-int threads_for(std::size_t strips, const ThreadPool& pool) {
-  return std::clamp<int>((strips + 1) / 2, 1, pool.size());
+int threads_for(std::size_t strips, int threads) {
+  return std::clamp<int>((strips + 1) / 2, 1, std::max(threads, 1));
 }
 
 bool has_foreground(std::span<const Block> blocks) {
@@ -27,9 +27,18 @@ bool has_foreground(std::span<const Block> blocks) {
 
 }  // namespace
 
+int balanced_row_bits(Area area, int threads) {
+  const std::size_t blocks = (area.size() + block_tiles - 1) / block_tiles;
+  const int members = threads_for(blocks, threads);
+  const std::size_t even_blocks = (blocks + members - 1) / members * members;
+  const std::size_t row_bits = even_blocks * block_tiles / std::max(area.height, 1);
+  // Longer rows might make a strip take more blocks.
+  return members > 1 && row_bits <= block_tiles / 2 ? static_cast<int>(row_bits) : area.width;
+}
+
 Strips::Strips(std::span<Block> blocks, std::size_t strip_blocks, Cycles hop, ThreadPool& pool)
     : strips_((blocks.size() + strip_blocks - 1) / strip_blocks),
-      members_(threads_for(strips_.size(), pool)),
+      members_(threads_for(strips_.size(), pool.size())),
       bands_((members_ + band_members - 1) / band_members),
       hop_(hop),
       pool_(pool) {

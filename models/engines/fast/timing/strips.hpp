@@ -8,6 +8,10 @@
 
 namespace wse::fast {
 
+/// The bits that a row of tiles should take, for all threads to have equally many blocks with
+/// equally many tiles.
+int balanced_row_bits(Area area, int threads);
+
 /// Takes the blocks through time, in strips that are long enough to have only the strips before
 /// and after them as neighbours.
 ///

@@ -19,6 +19,28 @@ std::string_view obstacle_in(const Descriptor& descriptor) {
   return is_packed ? "two elements in one wavelet" : "";
 }
 
+/// The word that a register was loaded from, if the few instructions before `pc` show that. It is
+/// only a hint, as control may have come another way.
+std::optional<Address> loaded_from(const Code& code, Address pc, RegisterId id) {
+  constexpr Address reach = 8 * instruction_bytes;
+  for (Address back = instruction_bytes; back <= std::min(pc, reach); back += instruction_bytes) {
+    const DecodedInstruction* instruction = code.find(pc - back);
+    if (instruction != nullptr && instruction->result_register() == id) {
+      return instruction->spec->action == Action::load
+                 ? std::optional<Address>(instruction->operands[1])
+                 : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+constexpr Evaluate equality = nullptr;
+
+/// A guard asks only whether a branch goes the same way, so a test and its opposite are one.
+Evaluate test_of_branch(const InstructionSpec& branch) {
+  return branch.mnemonic == "beq" || branch.mnemonic == "bne" ? equality : branch.evaluate;
+}
+
 }  // namespace
 
 Decision Inspector::leave(std::string_view obstacle) {
@@ -110,7 +132,7 @@ Decision Inspector::inspect_action(const DecodedInstruction& instruction) {
   const auto [a, b, c, unused] = instruction.operands;
   switch (instruction.spec->action) {
     case Action::branch:
-      return guard(instruction.spec->evaluate, {true, static_cast<Word>(a)},
+      return guard(test_of_branch(*instruction.spec), {true, static_cast<Word>(a)},
                    {true, static_cast<Word>(b)});
     case Action::count_down:
       return guard_unequal(a, 1);
@@ -174,17 +196,24 @@ Decision Inspector::inspect_action(const DecodedInstruction& instruction) {
   return Decision::go_on;
 }
 
+/// A chosen trace has none. Nor does a guarded word lengthen a trace up to further guards, since
+/// their ways would multiply with its own.
+bool Inspector::takes_guards() const {
+  return !trace_.choice && !builder_.has_loaded_guarded_word();
+}
+
 /// Guards are tested at the trace's start, so one on a value that the trace has computed
 /// has to wait for the next.
 Decision Inspector::guard(Evaluate test, RegisterGuard::Input first, RegisterGuard::Input second) {
   const Registers& registers = core().registers();
-  RegisterGuard made{test, {first, second}, test(first.read(registers), second.read(registers), 0)};
+  RegisterGuard made{test, {first, second}};
+  made.outcome = made.outcome_for(registers);
   Decision decision = Decision::go_on;
   for (RegisterGuard::Input& input : made.inputs) {
     const auto id = static_cast<RegisterId>(input.number_or_value);
     if (input.is_register && builder_.known().contains(id)) {
       input = {false, input.read(registers)};
-    } else if (input.is_register && (trace_.choice || trace_.registers_written.contains(id))) {
+    } else if (input.is_register && (!takes_guards() || trace_.registers_written.contains(id))) {
       if (!builder_.foreseen().contains(id)) {
         return Decision::end_at_data;
       }
@@ -198,18 +227,39 @@ Decision Inspector::guard(Evaluate test, RegisterGuard::Input first, RegisterGua
 }
 
 Decision Inspector::guard_unequal(std::int32_t id, Word value) {
-  static const Evaluate unequal = find_instruction("bne")->evaluate;
-  return guard(unequal, {true, static_cast<Word>(id)}, {false, value});
+  return guard(equality, {true, static_cast<Word>(id)}, {false, value});
 }
 
-Decision Inspector::guard_value(std::int32_t id) {
-  static const Evaluate equal = find_instruction("beq")->evaluate;
-  const Decision decision =
-      guard(equal, {true, static_cast<Word>(id)}, {false, core().registers()[id]});
-  if (decision == Decision::go_on) {
-    builder_.learn(static_cast<RegisterId>(id), core().registers()[id]);
+Decision Inspector::guard_value(std::int32_t operand) {
+  const auto id = static_cast<RegisterId>(operand);
+  const Word value = core().registers()[operand];
+  const Decision decision = guard(equality, {true, static_cast<Word>(operand)}, {false, value});
+  if (decision == Decision::go_on && !builder_.known().contains(id)) {
+    builder_.learn(id, value);
+    guard_origin(id);
   }
   return decision;
+}
+
+/// A spilled address is loaded for each use, and each load would end a trace. So the word that a
+/// guarded register has just been loaded from is guarded too.
+void Inspector::guard_origin(RegisterId id) {
+  const std::optional<Address> address = loaded_from(*program_.setup.code, core().pc(), id);
+  if (!address || *address % word_bytes != 0 || *address >= memory_.size()) {
+    return;
+  }
+  const ByteRange word{*address, *address + word_bytes};
+  if (!builder_.knows(*address) && !builder_.stored().overlaps(word) &&
+      !outstanding_.races_with(word, false) &&
+      memory_.load(*address, word_bytes) == core().registers()[number(id)]) {
+    guard_word(*address);
+    builder_.learn(trace_.memory_guards.back());
+  }
+}
+
+void Inspector::guard_word(Address address) {
+  trace_.memory_guards.push_back({address, memory_.load(address, word_bytes)});
+  dry_run_.provide(trace_.memory_guards.back());
 }
 
 Decision Inspector::guard_descriptor(Address address) {
@@ -218,12 +268,11 @@ Decision Inspector::guard_descriptor(Address address) {
   }
   const Address end = std::min<Address>(
       address + descriptor_words(memory_.load(address, word_bytes)) * word_bytes, memory_.size());
-  if (trace_.choice || builder_.stored().overlaps({address, end})) {
+  if (!takes_guards() || builder_.stored().overlaps({address, end})) {
     return Decision::end_at_data;
   }
   for (Address word = address; word + word_bytes <= end; word += word_bytes) {
-    trace_.memory_guards.push_back({word, memory_.load(word, word_bytes)});
-    dry_run_.provide(trace_.memory_guards.back());
+    guard_word(word);
   }
   return Decision::go_on;
 }

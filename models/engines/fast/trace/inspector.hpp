@@ -47,9 +47,12 @@ class Inspector {
   Decision inspect_action(const DecodedInstruction& instruction);
   Decision join(MicrothreadSet microthreads);
 
+  bool takes_guards() const;
   Decision guard(Evaluate test, RegisterGuard::Input first, RegisterGuard::Input second);
   Decision guard_unequal(std::int32_t id, Word value);
-  Decision guard_value(std::int32_t id);
+  Decision guard_value(std::int32_t operand);
+  void guard_origin(RegisterId id);
+  void guard_word(Address address);
   Decision guard_descriptor(Address address);
 
   Trace& trace_;

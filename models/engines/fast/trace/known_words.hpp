@@ -14,8 +14,8 @@ struct MemoryWord {
   bool operator==(const MemoryWord&) const = default;
 };
 
-/// Words of memory that hold the same value on every PE, such as a spilled return address. Unlike
-/// a known register, such a word is up to date in each PE's own memory too.
+/// Words of memory that hold the same value on every PE of a node or trace, such as a spilled
+/// return address. Unlike a known register, such a word is up to date in each PE's own memory too.
 class KnownWords {
  public:
   /// In the order of their addresses.

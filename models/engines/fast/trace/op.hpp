@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "models/isa/instruction.hpp"
+#include "models/pe/memory.hpp"
 
 namespace wse::fast {
 
@@ -54,23 +55,35 @@ enum class Form : std::uint8_t {
   loading,    ///< the last source is in memory
   sending,
   storing,
-  vector,  ///< but this has many elements, in memory, registers and constants
+  vector,  ///< but this has many elements, in registers, constants and one page for each operand
+  long_vector,  ///< and this one crosses pages
 };
-inline constexpr std::size_t form_count = number(Form::vector) + 1;
+inline constexpr std::size_t form_count = number(Form::long_vector) + 1;
 
 /// An instruction's meaning, applied to `count` elements one after another.
 struct Op {
   /// The instruction's row in the table.
   std::uint8_t row = 0;
+  Form form = Form::any;
   /// Whether any operand is a 16-bit element in memory.
   bool has_halves = false;
-  Form form = Form::any;
   /// Whether it makes a foreseen register, from such registers and constants. Its form is plain.
   bool is_foreseen = false;
   std::uint16_t count = 1;
   /// The result comes first.
   std::array<Operand, max_operands> operands{};
 };
+
+/// How many of an operation's elements come before any of its operands leaves its page.
+inline int elements_in_pages(const Op& op) {
+  int count = op.count;
+  for (const Operand& operand : op.operands) {
+    if (operand.space == Space::memory) {
+      count = elements_in_page(operand.at, operand.stride, count);
+    }
+  }
+  return count;
+}
 
 /// How many sources the operations of a row have. A dot product's first is its sum so far.
 constexpr int source_count(const InstructionSpec& spec) {

@@ -61,9 +61,17 @@ struct SyncPoint {
   std::uint8_t run = 0;
   /// The same while values are eager, when those after this one may not even have to compute.
   std::uint8_t eager_run = 0;
+  /// Whether this and the one before it only send data, through different queues, and nothing else
+  /// is computed between them. Their payloads are then computed ahead together.
+  bool joins_send = false;
   std::int32_t beat = 0;
   /// The operations before this one are complete when the beat is.
   std::int32_t end_op = 0;
+
+  bool only_sends_data() const {
+    return queue < input_queue(0) && second_queue == no_queue &&
+           actions == SyncActions{SyncAction::compute};
+  }
 };
 
 /// Of `SyncPoint::run`.

@@ -1,5 +1,8 @@
 #include "models/engines/fast/trace/sync_point_builder.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace wse::fast {
 namespace {
 
@@ -8,6 +11,25 @@ void add_queue(SyncPoint& sync_point, CoreQueue queue) {
     sync_point.queue = queue;
   } else {
     sync_point.second_queue = queue;
+  }
+}
+
+void join_sends(std::span<SyncPoint> sync_points, std::span<const Op> ops) {
+  const auto is_send = [](const Op& op) { return op.operands[0].space == Space::sent; };
+  CoreQueueSet joined;
+  std::int32_t first_op = 0;
+  for (SyncPoint& sync_point : sync_points) {
+    const bool sends = sync_point.only_sends_data();
+    sync_point.joins_send =
+        sends && !joined.empty() && !joined.contains(sync_point.queue) &&
+        std::ranges::all_of(ops.subspan(first_op, sync_point.end_op - first_op), is_send);
+    if (!sync_point.joins_send) {
+      joined = {};
+    }
+    if (sends) {
+      joined.insert(sync_point.queue);
+    }
+    first_op = sync_point.end_op;
   }
 }
 
@@ -57,6 +79,7 @@ void SyncPointBuilder::finish() {
   for (SyncPoint& sync_point : trace_.sync_points) {
     sync_point.end_op = trace_.ops_within(sync_point.beat + 1);
   }
+  join_sends(trace_.sync_points, trace_.ops);
 }
 
 SyncPoint& SyncPointBuilder::sync_point_at(std::int32_t beat) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -44,9 +45,16 @@ struct RegisterGuard {
     }
   };
 
+  /// Null for a test of equality, which is the usual one and needs no call.
   Evaluate test = nullptr;
   std::array<Input, 2> inputs{};
-  Word outcome = 0;
+  bool outcome = false;
+
+  bool outcome_for(const Registers& registers) const {
+    const Word first = inputs[0].read(registers);
+    const Word second = inputs[1].read(registers);
+    return test == nullptr ? first == second : test(first, second, 0) != 0;
+  }
 };
 
 struct BeatRange {
@@ -82,8 +90,8 @@ using Choice = std::optional<QueueId>;
 struct alignas(64) TraceHead {
   /// The next trace that starts at the same node, under other guards.
   Trace* alternative = nullptr;
-  std::vector<RegisterGuard> register_guards;
-  /// The words of the descriptors that it loads.
+  boost::container::small_vector<RegisterGuard, 1> register_guards;
+  /// The words of the descriptors and spilled addresses that it loads.
   std::vector<MemoryWord> memory_guards;
   std::int32_t beats = 0;
   /// A trace that retires microthreads has no beats. It only waits for them to end.

@@ -30,6 +30,11 @@ bool lengthen(Op& vector, const Op& next) {
         element.at != operand.at + vector.count * operand.stride) {
       return false;
     }
+    // It is quicker to compute within a page, but not at the price of many short vectors.
+    if (element.space == Space::memory && std::abs(operand.stride) <= word_bytes &&
+        element.at / Memory::page_bytes != operand.at / Memory::page_bytes) {
+      return false;
+    }
   }
   if (++longer.count == 0) {
     return false;
@@ -45,7 +50,7 @@ Form form_of(const Op& op) {
   const Operand& result = op.operands[0];
   const auto sources = std::span(op.operands).subspan(1, source_count(instruction_table()[op.row]));
   if (op.count >= least_vector_elements) {
-    return Form::vector;
+    return elements_in_pages(op) == op.count ? Form::vector : Form::long_vector;
   }
   if (op.count > 1 || !std::ranges::all_of(sources.first(sources.size() - 1), is_at_hand)) {
     return Form::any;
@@ -139,6 +144,7 @@ void TraceBuilder::on_issue(Coord /*at*/, Cycle now, const Issue& issue) {
   split_step_ = false;
   trace_.spans.add(issue.pc, std::nullopt, 1);
   words_.forget(issue.step.written);
+  guarded_words_.forget(issue.step.written);
   const DecodedInstruction& instruction = code_.fetch(issue.pc);
   const std::size_t ops_before = trace_.ops.size();
   const bool reads_no_data = (instruction.registers_read - known_ - foreseen_).empty();
@@ -268,7 +274,8 @@ void TraceBuilder::build_control(const DecodedInstruction& instruction, const St
 }
 
 void TraceBuilder::build_load(std::int32_t id, Operand memory) {
-  if (memory.bytes == word_bytes && words_.contains(memory.at)) {
+  if (memory.bytes == word_bytes && knows(memory.at)) {
+    has_loaded_guarded_word_ = has_loaded_guarded_word_ || !words_.contains(memory.at);
     write_known(id);
   } else {
     emit("mov", write_register(id), memory);

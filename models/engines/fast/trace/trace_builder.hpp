@@ -24,6 +24,11 @@ class TraceBuilder : public CoreObserver {
   RegisterSet foreseen() const { return foreseen_; }
   const KnownWords& known_words() const { return words_; }
   void learn(RegisterId id, Word value);
+  /// Of a word that a guard has fixed. It is known only within this trace, so that PEs meet again
+  /// after it.
+  void learn(MemoryWord guarded) { guarded_words_.learn(guarded); }
+  bool knows(Address word) const { return words_.contains(word) || guarded_words_.contains(word); }
+  bool has_loaded_guarded_word() const { return has_loaded_guarded_word_; }
   /// Once the trace has its length: has it end by giving known registers their values.
   void forget(RegisterSet registers);
   /// Spans all that the trace has stored so far.
@@ -68,6 +73,8 @@ class TraceBuilder : public CoreObserver {
   /// Of the known registers, before the current step.
   Registers values_;
   KnownWords words_;
+  KnownWords guarded_words_;
+  bool has_loaded_guarded_word_ = false;
   ByteRange stored_{max_memory_bytes, 0};
 
   // Of the current cycle

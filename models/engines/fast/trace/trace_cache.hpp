@@ -61,8 +61,7 @@ class TraceCache {
 
   static bool meets_guards(const Trace& trace, const Registers& registers, const Memory& memory) {
     for (const RegisterGuard& guard : trace.register_guards) {
-      if (guard.test(guard.inputs[0].read(registers), guard.inputs[1].read(registers), 0) !=
-          guard.outcome) {
+      if (guard.outcome_for(registers) != guard.outcome) {
         return false;
       }
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <functional>
-#include <numeric>
 #include <utility>
 
 #include "models/chip/counters.hpp"
@@ -20,6 +19,7 @@ class TraceCounters {
     for_each_pair(counters,
                   [](std::uint32_t& count, std::int64_t& full) { count = std::exchange(full, 0); });
     check_invariant(counters == Counters{}, "a trace stalls only for hazards");
+    counts_.back() = std::ranges::max(counts_);
   }
 
   TraceCounters& operator+=(TraceCounters other) {
@@ -32,20 +32,18 @@ class TraceCounters {
   /// They must be no greater.
   TraceCounters operator-(TraceCounters other) const {
     std::ranges::transform(counts_, other.counts_, other.counts_.begin(), std::minus());
+    other.counts_.back() = counts_.back();
     return other;
   }
 
   /// Whether another trace's might not fit. A step can lose thousands of elements at a full FIFO.
-  bool is_half_full() const {
-    return std::accumulate(counts_.begin(), counts_.end(), 0U, std::bit_or()) >> 31 != 0;
-  }
+  bool is_half_full() const { return counts_.back() >> 31 != 0; }
 
   Cycles busy() const { return counts_.front(); }
 
   void empty_into(Counters& counters) {
-    for_each_pair(counters, [](std::uint32_t& count, std::int64_t& full) {
-      full += std::exchange(count, 0);
-    });
+    for_each_pair(counters, [](std::uint32_t& count, std::int64_t& full) { full += count; });
+    counts_ = {};
   }
 
  private:
@@ -63,7 +61,8 @@ class TraceCounters {
     }
   }
 
-  std::array<std::uint32_t, 1 + hazards.size() + event_counters.size()> counts_{};
+  /// The last is a bound on the others.
+  std::array<std::uint32_t, 1 + hazards.size() + event_counters.size() + 1> counts_{};
 };
 
 }  // namespace wse::fast

@@ -8,6 +8,10 @@
 namespace wse::fast {
 namespace {
 
+/// Carries out an operation for one PE, given its trace's constants.
+using Routine = void (*)(const Op&, Pe&, const Word*);
+constexpr std::size_t most_rows = 256;
+
 template <class Stored>
 Word load(const void* first, Address offset = 0) {
   Stored value = 0;
@@ -74,42 +78,40 @@ class Operands {
   const Word* constants_;
 };
 
-/// How many of `count` elements lie in the page of the first.
-int in_one_page(const Operand& operand, int count) {
-  return operand.space == Space::memory ? elements_in_page(operand.at, operand.stride, count)
-                                        : count;
-}
-
-/// For an operation with several elements, which has no wavelets among its operands.
-void compute_vector(const Op& whole, Pe& pe, const Word* constants) {
-  Op op = whole;
+[[gnu::flatten]] void compute_vector(const Op& op, Pe& pe, const Word* constants) {
   const InstructionSpec& spec = table::rows[op.row];
-  const std::span sources =
-      std::span(op.operands).subspan(spec.action == Action::dot ? 2 : 1, spec.operand_count() - 1);
   const Operand& result = op.operands[0];
   auto* const registers = reinterpret_cast<std::byte*>(pe.registers.data());
   if (result.space == Space::registers && spec.element_bytes[0] < word_bytes) {
     pe.registers[result.index()] = static_cast<std::uint16_t>(pe.registers[result.index()]);
   }
+  const Elements<std::byte> results{
+      result.space == Space::memory ? pe.writable(result.at) : registers + result.at,
+      result.stride};
 
-  while (op.count > 0) {
-    int count = in_one_page(result, op.count);
-    const Elements<std::byte> results{
-        result.space == Space::memory ? pe.writable(result.at) : registers + result.at,
-        result.stride};
-    SourceElements elements;
-    for (auto* place = elements.begin(); const Operand& source : sources) {
-      count = in_one_page(source, count);
-      const std::byte* at_hand = source.space == Space::registers
-                                     ? registers
-                                     : reinterpret_cast<const std::byte*>(constants);
-      *place++ = {source.space == Space::memory ? pe.readable(source.at) : at_hand + source.at,
-                  source.stride};
-    }
-    compute_elements(op.row, results, elements, count);
-    op.count -= count;
-    for (Operand& operand : op.operands) {
-      operand.at += count * operand.stride;
+  // A source that the instruction lacks is never read.
+  const auto elements_of = [&](const Operand& source) -> Elements<const std::byte> {
+    const std::byte* at_hand = source.space == Space::constants
+                                   ? reinterpret_cast<const std::byte*>(constants)
+                                   : registers;
+    return {source.space == Space::memory ? pe.readable(source.at) : at_hand + source.at,
+            source.stride};
+  };
+  const auto& [unused, a, b, c] = op.operands;
+  const SourceElements sources =
+      spec.action == Action::dot ? SourceElements{elements_of(b), elements_of(c)}
+                                 : SourceElements{elements_of(a), elements_of(b), elements_of(c)};
+  compute_elements(op.row, results, sources, op.count);
+}
+
+void compute_long_vector(const Op& whole, Pe& pe, const Word* constants) {
+  for (Op rest = whole; rest.count > 0;) {
+    Op piece = rest;
+    piece.count = elements_in_pages(rest);
+    compute_vector(piece, pe, constants);
+    rest.count -= piece.count;
+    for (Operand& operand : rest.operands) {
+      operand.at += piece.count * operand.stride;
     }
   }
 }
@@ -167,6 +169,8 @@ constexpr Routine routine_of() {
     return nullptr;
   } else if constexpr (form == Form::vector) {
     return compute_vector;
+  } else if constexpr (form == Form::long_vector) {
+    return compute_long_vector;
   } else if constexpr (form == Form::any) {
     return compute_any<Row>;
   } else {
@@ -175,22 +179,29 @@ constexpr Routine routine_of() {
 }
 
 template <Form form, std::size_t... Rows>
-constexpr RowRoutines routines_of(std::index_sequence<Rows...> /*all*/) {
-  return {routine_of<form, Rows>()...};
+constexpr void enter_routines(Routine* first, std::index_sequence<Rows...> /*all*/) {
+  ((first[Rows] = routine_of<form, Rows>()), ...);
 }
 
-constexpr std::make_index_sequence<std::size(table::rows)> all_rows;
+template <std::size_t... Forms>
+constexpr auto all_routines(std::index_sequence<Forms...> /*all*/) {
+  std::array<Routine, form_count * most_rows> all{};
+  constexpr std::make_index_sequence<std::size(table::rows)> rows;
+  (enter_routines<static_cast<Form>(Forms)>(&all[Forms * most_rows], rows), ...);
+  return all;
+}
+
+/// By form, and within that by row.
+constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 
 }  // namespace
 
-constinit const EnumArray<Form, RowRoutines, form_count> routines{{
-    routines_of<Form::any>(all_rows),
-    routines_of<Form::plain>(all_rows),
-    routines_of<Form::receiving>(all_rows),
-    routines_of<Form::loading>(all_rows),
-    routines_of<Form::sending>(all_rows),
-    routines_of<Form::storing>(all_rows),
-    routines_of<Form::vector>(all_rows),
-}};
+// Inlined into the timing, this loop would have no registers of its own.
+[[gnu::noinline]] void compute_ops(Pe& pe, std::int32_t first_op, std::int32_t end_op) {
+  const Word* const constants = pe.trace()->constants.data();
+  for (const Op& op : std::span(pe.trace()->ops).subspan(first_op, end_op - first_op)) {
+    routines[number(op.form) * most_rows | op.row](op, pe, constants);
+  }
+}
 
 }  // namespace wse::fast

@@ -7,20 +7,14 @@
 
 namespace wse::fast {
 
-/// Carries out an operation for one PE, given its trace's constants.
-using Routine = void (*)(const Op&, Pe&, const Word*);
-/// By row.
-using RowRoutines = std::array<Routine, 256>;
-extern const EnumArray<Form, RowRoutines, form_count> routines;
+/// Of the PE's trace. It leaves `next_op` alone.
+void compute_ops(Pe& pe, std::int32_t first_op, std::int32_t end_op);
 
 /// Takes one PE's values through its trace up to `end_op`, with its own memory and streams. These
 /// must be at home and have room, and it must not have waited since any `clock` on the way.
 inline void compute_scalar(Pe& pe, std::int32_t end_op) {
-  const Op* const ops = pe.trace()->ops.data();
-  const Word* const constants = pe.trace()->constants.data();
-  const std::int32_t first_op = std::exchange(pe.next_op, std::max(pe.next_op, end_op));
-  for (const Op* op = ops + first_op; op < ops + end_op; ++op) {
-    routines[op->form][op->row](*op, pe, constants);
+  if (pe.next_op < end_op) {
+    compute_ops(pe, std::exchange(pe.next_op, end_op), end_op);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "models/engines/fast/timing/planes.hpp"
+#include "models/engines/fast/timing/strips.hpp"
 #include "models/fabric/link.hpp"
 #include "tests/support/dice.hpp"
 
@@ -19,13 +20,14 @@ constexpr std::array<unsigned, 6> sample_bits{0, 63, 64, 255, 512, block_tiles -
 class QueuePlanes {
  public:
   QueuePlanes(int capacity, int latency, int credit_latency) {
+    planes.ring = sender.ring = receiver.ring = {Plane::word_count, depth - 1};
     planes.log = {log_.data(), depth - 1};
-    const History pushes{pushes_.front().words.data(), Plane::word_count, 0, depth - 1};
-    const History pops{pops_.front().words.data(), Plane::word_count, 0, depth - 1};
+    const History pushes{pushes_.front().words.data()};
+    const History pops{pops_.front().words.data()};
     join(sender, pushes, pops, credit_latency);
     join(receiver, pops, pushes, latency);
-    sender.fill(capacity, capacity);
-    receiver.fill(capacity, 0);
+    sender.fill(capacity, capacity, least_digits(planes.kind));
+    receiver.fill(capacity, 0, least_digits(planes.kind));
     planes.sending_ends[buffer] = &sender;
     planes.receiving_ends[buffer] = &receiver;
     BufferSet only;
@@ -171,6 +173,36 @@ BOOST_AUTO_TEST_CASE(a_plane_counter_counts_up_to_its_limit) {
     BOOST_TEST(counts[bit] == count);
   }
   BOOST_TEST(planes.blocked_cycles.take(0) == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(a_plane_lists_the_bits_that_its_mask_has_too) {
+  Dice dice(5);
+  for (int round = 0; round < 200; ++round) {
+    Plane plane;
+    Plane mask;
+    std::vector<unsigned> expected;
+    const int percent = dice.pick({1, 30, 100});
+    for (unsigned bit = 0; bit < small_grid_words * Plane::word_bits; ++bit) {
+      plane.assign(bit, dice.chance(percent));
+      mask.assign(bit, dice.chance(70));
+      if (plane.test(bit) && mask.test(bit)) {
+        expected.push_back(bit);
+      }
+    }
+    std::vector<unsigned> of_small;
+    std::vector<unsigned> of_whole;
+    plane.for_each<small_grid_words>([&](unsigned bit) { of_small.push_back(bit); }, mask);
+    plane.for_each([&](unsigned bit) { of_whole.push_back(bit); }, mask);
+    BOOST_REQUIRE(of_small == expected && of_whole == expected);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(rows_are_spread_until_each_thread_has_equally_many_blocks) {
+  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 2) == 4 * block_tiles / 48);
+  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 1) == 48);
+  BOOST_TEST(balanced_row_bits({0, 0, 64, 64}, 2) == 64);
+  BOOST_TEST(balanced_row_bits({0, 0, 10, 10}, 8) == 10);
+  BOOST_TEST(balanced_row_bits({0, 0, 700, 3}, 2) == 700);
 }
 
 BOOST_AUTO_TEST_CASE(the_timing_wheel_finds_any_cycle_within_its_reach) {
