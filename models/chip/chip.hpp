@@ -11,7 +11,7 @@
 namespace wse {
 
 /// Goes up whenever a change to the timing rules can move a cycle count.
-inline constexpr int timing_model_revision = 4;
+inline constexpr int timing_model_revision = 5;
 
 /// What one core is like, with the ramps and queues that join it to its router.
 struct CoreParameters {
