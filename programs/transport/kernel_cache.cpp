@@ -1,5 +1,8 @@
 #include "programs/transport/kernel_cache.hpp"
 
+#include <algorithm>
+
+#include "models/support/refusal.hpp"
 #include "toolchain/translate.hpp"
 
 namespace wse::transport {
@@ -7,14 +10,22 @@ namespace wse::transport {
 std::shared_ptr<const Executable> KernelCache::compile(std::span<const EmbeddedFile> sources,
                                                        const std::string& path, const Chip& chip,
                                                        const Constants& constants) {
-  for (const Entry& entry : entries_) {
-    if (entry.path == path && entry.constants == constants && entry.chip == chip) {
-      return entry.executable;
+  auto entry = std::ranges::find_if(entries_, [&](const Entry& known) {
+    return known.path == path && known.constants == constants && known.chip == chip;
+  });
+  if (entry == entries_.end()) {
+    Entry made{path, chip, constants};
+    try {
+      made.executable = translate(embedded_reader(sources), path, chip, constants).executable;
+    } catch (const Refusal&) {
+      made.refusal = std::current_exception();
     }
+    entry = entries_.insert(entry, std::move(made));
   }
-  auto executable = translate(embedded_reader(sources), path, chip, constants).executable;
-  entries_.push_back({path, chip, constants, executable});
-  return executable;
+  if (entry->refusal) {
+    std::rethrow_exception(entry->refusal);
+  }
+  return entry->executable;
 }
 
 }  // namespace wse::transport

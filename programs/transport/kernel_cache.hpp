@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,8 @@ class KernelCache {
     Chip chip;
     Constants constants;
     std::shared_ptr<const Executable> executable;
+    /// In its place, such as for a variant that does not fit.
+    std::exception_ptr refusal;
   };
 
   std::vector<Entry> entries_;

@@ -178,12 +178,12 @@ void read_division(Keys& program, Settings& settings, const FitTest& fits) {
   settings.tile = transport::read_depth_tile(program, settings.problem.z.cells, [&](Tile tile) {
     Settings trial = settings;
     trial.tile = tile;
-    // Most columns fit whole, and then the run needs no other compilation than this.
-    if (!has_parts && groups > 1 && tile.pes() == 1 && fits(trial)) {
-      return true;
-    }
-    trial.group_parts = has_parts ? trial.group_parts : groups;
-    return fits(trial);
+    const auto fits_with = [&](int parts) {
+      trial.group_parts = parts;
+      return fits(trial);
+    };
+    // Most columns fit whole, and then the run needs no other compilation than that first one.
+    return has_parts ? fits(trial) : (tile.pes() == 1 && fits_with(1)) || fits_with(groups);
   });
   if (!has_parts) {
     settings.group_parts =
