@@ -216,13 +216,9 @@ DeferredValues::Prospect DeferredValues::prospect_of(Pe& pe) {
 
 void DeferredValues::schedule_woken() {
   prospects_.resize(woken_.size());
-  const std::size_t jobs = (woken_.size() + pes_of_a_look - 1) / pes_of_a_look;
-  pool_.for_each(jobs, 1, [&](int /*member*/, std::size_t job) {
-    const std::size_t end = std::min((job + 1) * pes_of_a_look, woken_.size());
-    for (std::size_t index = job * pes_of_a_look; index < end; ++index) {
-      prefetch_pending(std::span(woken_).subspan(index));
-      prospects_[index] = prospect_of(*woken_[index]);
-    }
+  pool_.for_each(woken_.size(), pes_of_a_look, [&](int /*member*/, std::size_t index) {
+    prefetch_pending(std::span(woken_).subspan(index));
+    prospects_[index] = prospect_of(*woken_[index]);
   });
   for (std::size_t index = 0; index < woken_.size(); ++index) {
     enlist(woken_[index], prospects_[index]);

@@ -48,7 +48,7 @@ Cycle Ramps::seek(CoreQueue queue, Supply& supply) const {
   for (; supply.used_cycles < far.latency; ++supply.used_cycles, supply.used_lanes = 0) {
     const Cycle arrival = stepped_ + 1 + supply.used_cycles;
     if (supply.used_lanes < end.lanes &&
-        far.moves.plane(site_.planes().ring.slot_of(arrival - far.latency), supply.used_lanes)
+        far.moves.plane(end.ring.slot_of(arrival - far.latency), supply.used_lanes)
             .test(site_.bit)) {
       return arrival;
     }
