@@ -4,7 +4,6 @@
 #include <set>
 
 #include "models/engines/fast/timing/planes.hpp"
-#include "models/engines/fast/timing/strips.hpp"
 #include "models/fabric/link.hpp"
 #include "tests/support/dice.hpp"
 
@@ -195,14 +194,6 @@ BOOST_AUTO_TEST_CASE(a_plane_lists_the_bits_that_its_mask_has_too) {
     plane.for_each([&](unsigned bit) { of_whole.push_back(bit); }, mask);
     BOOST_REQUIRE(of_small == expected && of_whole == expected);
   }
-}
-
-BOOST_AUTO_TEST_CASE(rows_are_spread_until_each_thread_has_equally_many_blocks) {
-  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 2) == 4 * block_tiles / 48);
-  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 1) == 48);
-  BOOST_TEST(balanced_row_bits({0, 0, 64, 64}, 2) == 64);
-  BOOST_TEST(balanced_row_bits({0, 0, 10, 10}, 8) == 10);
-  BOOST_TEST(balanced_row_bits({0, 0, 700, 3}, 2) == 700);
 }
 
 BOOST_AUTO_TEST_CASE(the_timing_wheel_finds_any_cycle_within_its_reach) {

@@ -4,6 +4,7 @@
 #include "models/engines/fast/payloads/stream.hpp"
 #include "models/engines/fast/timing/activity_hash.hpp"
 #include "models/engines/fast/timing/control_tokens.hpp"
+#include "models/engines/fast/timing/strips.hpp"
 #include "models/engines/fast/trace/repeat_pattern.hpp"
 #include "tests/support/dice.hpp"
 
@@ -90,6 +91,14 @@ BOOST_AUTO_TEST_CASE(a_loop_of_sync_points_gives_a_pattern_and_runs) {
 
   points.resize(4);
   BOOST_TEST(find_repeat_pattern(points).empty());
+}
+
+BOOST_AUTO_TEST_CASE(rows_are_spread_until_each_thread_has_equally_many_blocks) {
+  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 2) == 4 * block_tiles / 48);
+  BOOST_TEST(balanced_row_bits({0, 0, 48, 48}, 1) == 48);
+  BOOST_TEST(balanced_row_bits({0, 0, 64, 64}, 2) == 64);
+  BOOST_TEST(balanced_row_bits({0, 0, 10, 10}, 8) == 10);
+  BOOST_TEST(balanced_row_bits({0, 0, 700, 3}, 2) == 700);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
