@@ -49,7 +49,7 @@ WSE_STORE(RouterState::RoutedColor, color, color_switch, transit);
 WSE_STORE(Transit, input, arrived_as, remaining);
 WSE_STORE(ColorSwitch, routing, position, filter_count, is_stopped);
 WSE_STORE(ColorRouting, positions, position_count, start_position, ring, pop, swap_x, swap_y,
-          filter, teardown, other_inputs);
+          filter, teardown, other_inputs, delivers_taskless);
 WSE_STORE(Filter, kind, first, last, period, counts_control, start);
 WSE_STORE(Route, input, outputs);
 WSE_STORE(RouteWrite, color, position, route, effective, setting, value);
@@ -77,7 +77,7 @@ WSE_STORE(ByteRange, first, end);
 WSE_STORE(DescriptorRegister, descriptor, place, level, is_awaited);
 WSE_STORE(Descriptor, kind, length, base, dimension_count, dimensions, keeps_place, push_task,
           pop_task, queue, advances_switch, index, sends_control, is_packed, ends_on_control,
-          notifies_on_demand);
+          notifies_on_demand, allows_endless);
 WSE_STORE(Descriptor::Dimension, count, stride_bytes);
 WSE_STORE(Place, index, offset);
 WSE_STORE(ArrayArguments, arguments);

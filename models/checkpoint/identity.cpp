@@ -64,6 +64,9 @@ std::uint64_t hash_of(const FabricSetup& setup) {
         !routing.other_inputs.empty()) {
       hash.add(filter.start, routing.teardown, routing.other_inputs.bits());
     }
+    if (routing.delivers_taskless) {
+      hash.add(routing.delivers_taskless);
+    }
   }
   if (!(setup.fed_colors() | setup.to_host).empty()) {
     hash.add(setup.from_host.bits(), setup.to_host.bits(), setup.fed_colors().bits());

@@ -71,8 +71,9 @@ PortSet ColorSwitch::admit(const Wavelet& wavelet) {
   PortSet outputs = route().outputs;
   if (outputs.contains(Port::ramp)) {
     const bool passes = passes_filter(wavelet);
-    const bool is_for_cores = !wavelet.is_control || control_word::starts_task(wavelet.payload);
-    if (!passes || !is_for_cores) {
+    const bool is_for_core = !wavelet.is_control ||
+                             control_word::is_for_core(wavelet.payload, routing_.delivers_taskless);
+    if (!passes || !is_for_core) {
       outputs.erase(Port::ramp);
     }
   }

@@ -71,6 +71,8 @@ struct ColorRouting {
   Teardown teardown = Teardown::ignored;
   /// Every position takes these too. Its own input goes first, and they follow in order.
   PortSet other_inputs;
+  /// Whether a long control wavelet that names no task reaches the core, as control task 31.
+  bool delivers_taskless = false;
 
   auto operator<=>(const ColorRouting&) const = default;
 };

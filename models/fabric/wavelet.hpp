@@ -29,6 +29,7 @@ enum class SwitchCommand : std::uint8_t { none, advance, reset, teardown };
 /// from the core. Only this form has a teardown, and task 31 stands for none.
 namespace control_word {
 
+inline constexpr int no_task = 31;
 inline constexpr int task_shift = 16;
 inline constexpr int command_shift = 22;
 inline constexpr int command_bits = 2;
@@ -71,14 +72,17 @@ constexpr Word without_first_command(Word payload) {
   return (payload & ~(commands_mask | 0xffff)) | (rest & 0xff) << command_shift | rest >> 8;
 }
 
-/// Whether it starts a task in any router that it may yet come to, and in the one that it is at.
+/// Whether it can reach the core of any router that it may yet come to.
 constexpr bool may_start_task(Word payload) {
-  constexpr int no_task = 31;
-  return is_long(payload) ? task(payload) != no_task : (payload & starts_task_flag) != 0;
+  return is_long(payload) || (payload & starts_task_flag) != 0;
 }
-constexpr bool starts_task(Word payload) {
+/// Whether it is for the core of the router that it is at.
+constexpr bool is_for_core(Word payload, bool delivers_taskless) {
+  if (!is_long(payload)) {
+    return (payload & starts_task_flag) != 0;
+  }
   constexpr Word first_flag = Word{1} << (command_shift + command_bits);
-  return may_start_task(payload) && (!is_long(payload) || (payload & first_flag) == 0);
+  return (payload & first_flag) == 0 && (delivers_taskless || task(payload) != no_task);
 }
 
 }  // namespace control_word

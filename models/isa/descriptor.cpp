@@ -25,6 +25,7 @@ constexpr BitField moves_control_field{11, 1};
 constexpr BitField is_packed_field{12, 1};
 constexpr BitField ends_on_control_field{13, 1};
 constexpr BitField notifies_on_demand_field{14, 1};
+constexpr BitField allows_endless_field{15, 1};
 constexpr BitField length_field{16, 16};
 
 // The second word. A task is stored as its number plus one, so that 0 means none.
@@ -80,6 +81,7 @@ std::vector<Word> encode(const Descriptor& descriptor) {
               is_packed_field.put(descriptor.is_packed ? 1 : 0) |
               ends_on_control_field.put(descriptor.ends_on_control ? 1 : 0) |
               notifies_on_demand_field.put(descriptor.notifies_on_demand ? 1 : 0) |
+              allows_endless_field.put(descriptor.allows_endless ? 1 : 0) |
               length_field.put(descriptor.length);
   record[1] = descriptor.kind == DescriptorKind::fabric_out
                   ? index_field.put(descriptor.index)
@@ -114,6 +116,7 @@ std::optional<Descriptor> decode_descriptor(std::span<const Word> record) {
   descriptor.is_packed = is_packed_field.get(record[0]) != 0;
   descriptor.ends_on_control = ends_on_control_field.get(record[0]) != 0;
   descriptor.notifies_on_demand = notifies_on_demand_field.get(record[0]) != 0;
+  descriptor.allows_endless = allows_endless_field.get(record[0]) != 0;
   descriptor.length = length_field.get(record[0]);
   if (descriptor.kind == DescriptorKind::fabric_out) {
     descriptor.index = index_field.get(record[1]);

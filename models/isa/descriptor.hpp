@@ -12,6 +12,8 @@ namespace wse {
 
 inline constexpr int max_walk_dimensions = 4;
 inline constexpr int max_descriptor_words = 2 + max_walk_dimensions;
+/// The vendor's mark of a vector without an end.
+inline constexpr std::uint16_t endless_length = 0x7fff;
 
 enum class DescriptorKind : std::uint8_t { none, walk, fifo, fabric_in, fabric_out };
 
@@ -57,7 +59,10 @@ struct Descriptor {
   bool ends_on_control = false;
   /// FIFO: its tasks are activated only after the main thread has found it empty, or full.
   bool notifies_on_demand = false;
+  /// Whether `endless_length` has that meaning.
+  bool allows_endless = false;
 
+  bool is_endless() const { return allows_endless && length == endless_length; }
   bool sends_control() const { return moves_control && kind == DescriptorKind::fabric_out; }
   bool operator==(const Descriptor&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "models/pe/operation.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "models/pe/banks.hpp"
 
@@ -8,6 +9,7 @@ namespace wse {
 namespace {
 
 constexpr int result_index = 0;
+constexpr int most_elements = std::numeric_limits<int>::max();
 
 bool suits(DescriptorKind kind, bool is_result) {
   return kind != (is_result ? DescriptorKind::fabric_in : DescriptorKind::fabric_out);
@@ -204,7 +206,7 @@ void start_operation(const CoreParameters& core, const DecodedInstruction& instr
     }
     DescriptorRegister& named = descriptors[operand.descriptor()];
     if (claims.descriptors.empty()) {
-      operation.remaining = named.descriptor.length;
+      operation.remaining = named.descriptor.is_endless() ? most_elements : named.descriptor.length;
     }
     claim(claims, operand.descriptor(), named.descriptor, queues, taken);
     if (operand.kind == DescriptorKind::walk && !named.descriptor.keeps_place) {

@@ -59,6 +59,10 @@ std::string queue_name(const Pe& pe, bool is_input, int queue) {
   return color ? text + ", " + pe.image.describe(*color) : text;
 }
 
+std::string length_text(const Descriptor& descriptor) {
+  return descriptor.is_endless() ? "endless" : fmt::format("length {}", descriptor.length);
+}
+
 std::string walk_text(const Pe& pe, const DescriptorRegister& held) {
   const Descriptor& walk = held.descriptor;
   std::vector<int> counts;
@@ -68,9 +72,10 @@ std::string walk_text(const Pe& pe, const DescriptorRegister& held) {
     counts.push_back(dimension.count);
     strides.push_back(dimension.stride_bytes);
   }
-  return fmt::format("walk from {}, length {}, counts [{}], strides [{}] bytes{}, now at {}",
-                     place_in_memory(pe.program(), walk.base), walk.length, fmt::join(counts, ", "),
-                     fmt::join(strides, ", "), walk.keeps_place ? ", keeps its place" : "",
+  return fmt::format("walk from {}, {}, counts [{}], strides [{}] bytes{}, now at {}",
+                     place_in_memory(pe.program(), walk.base), length_text(walk),
+                     fmt::join(counts, ", "), fmt::join(strides, ", "),
+                     walk.keeps_place ? ", keeps its place" : "",
                      place_in_memory(pe.program(), walk.base + held.place.offset));
 }
 
@@ -84,11 +89,11 @@ std::string descriptor_text(const Pe& pe, const DescriptorRegister& held) {
                          quantity(descriptor.dimensions[0].count, "element"),
                          place_in_memory(pe.program(), descriptor.base + held.place.offset));
     case DescriptorKind::fabric_in:
-      return fmt::format("receives from {}, length {}", queue_name(pe, true, descriptor.queue),
-                         descriptor.length);
+      return fmt::format("receives from {}, {}", queue_name(pe, true, descriptor.queue),
+                         length_text(descriptor));
     case DescriptorKind::fabric_out:
-      return fmt::format("sends to {}, length {}", queue_name(pe, false, descriptor.queue),
-                         descriptor.length);
+      return fmt::format("sends to {}, {}", queue_name(pe, false, descriptor.queue),
+                         length_text(descriptor));
     case DescriptorKind::none:
       break;
   }

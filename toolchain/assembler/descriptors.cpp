@@ -21,19 +21,21 @@ Options::Allowed options_of(DescriptorKind kind) {
   using enum Options::Takes;
   switch (kind) {
     case DescriptorKind::walk:
-      return {
-          {"length", value}, {"count", list}, {"stride", list}, {"keep", nothing}, {"type", value}};
+      return {{"length", value}, {"endless", nothing}, {"count", list},
+              {"stride", list},  {"keep", nothing},    {"type", value}};
     case DescriptorKind::fifo:
-      return {{"length", value}, {"on_push", value}, {"on_pop", value}, {"on_demand", nothing}};
-    case DescriptorKind::fabric_out:
       return {{"length", value},
-              {"advance", nothing},
-              {"index", value},
-              {"control", nothing},
-              {"packed", nothing}};
+              {"endless", nothing},
+              {"on_push", value},
+              {"on_pop", value},
+              {"on_demand", nothing}};
+    case DescriptorKind::fabric_out:
+      return {{"length", value}, {"endless", nothing}, {"advance", nothing},
+              {"index", value},  {"control", nothing}, {"packed", nothing}};
     case DescriptorKind::fabric_in:
-      return {{"length", value},       {"packed", nothing}, {"control", nothing},
-              {"on_control", nothing}, {"activate", value}, {"unblock", value}};
+      return {{"length", value},    {"endless", nothing},    {"packed", nothing},
+              {"control", nothing}, {"on_control", nothing}, {"activate", value},
+              {"unblock", value}};
     case DescriptorKind::none:
       break;
   }
@@ -82,7 +84,7 @@ class DescriptorResolver {
         descriptor_{.kind = declaration.kind, .dimension_count = dimensions_of(declaration)} {}
 
   Descriptor resolve() && {
-    descriptor_.length = option("length", {0, most_elements}).value_or(1);
+    resolve_length();
     if (descriptor_.kind == DescriptorKind::walk) {
       resolve_walk();
     } else if (descriptor_.kind == DescriptorKind::fifo) {
@@ -104,6 +106,16 @@ class DescriptorResolver {
       refuse(subject_.start(), fmt::format("expected the name of {}", what));
     }
     return names_.lookup(subject_.token);
+  }
+
+  void resolve_length() {
+    descriptor_.allows_endless = options_.has("endless");
+    if (descriptor_.allows_endless && options_.has("length")) {
+      refuse(options_.value("length")->start(), "an endless descriptor has no length");
+    }
+    descriptor_.length = descriptor_.allows_endless
+                             ? endless_length
+                             : option("length", {0, most_elements}).value_or(1);
   }
 
   ElementType walk_type() {

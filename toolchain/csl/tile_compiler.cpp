@@ -82,6 +82,7 @@ class TileCompiler {
     evaluator_.locate(top_of_file());
     add_notice_tasks(entries);
     add_relays(entries);
+    add_empty_control_task(entries);
     keep_exports();
     evaluator_.locate(top_of_file());
     evaluator_.add_task("start", false, [&](auto) { boot(entries); });
@@ -179,6 +180,19 @@ class TileCompiler {
     }
   }
 
+  bool binds_control_task_31() const {
+    return setup_.binds(Tag::control_task_id, control_word::no_task);
+  }
+
+  /// A control wavelet that names no task can end a receive. One that comes between receives does
+  /// nothing.
+  void add_empty_control_task(std::vector<Entry>& entries) {
+    if (!code().facts().colors_with_on_control.empty() && !binds_control_task_31()) {
+      entries.push_back(
+          {true, control_word::no_task, evaluator_.add_task("none", false, [](auto) {})});
+    }
+  }
+
   /// What the host can name is in memory even if no code uses it.
   void keep_exports() {
     Storage& storage = evaluator_.lowering().storage;
@@ -209,7 +223,9 @@ class TileCompiler {
       }
     }
     if (request().architecture == Architecture::wse2 &&
-        std::ranges::any_of(entries, &Entry::is_control)) {
+        std::ranges::any_of(setup_.bindings, [](const TileSetup::Binding& binding) {
+          return binding.id.type->is(Tag::control_task_id);
+        })) {
       // There a local task and the color of its number are one.
       for (const Color color : setup_.routed_colors) {
         if (setup_.binds(Tag::local_task_id, number(color))) {
@@ -298,6 +314,8 @@ class TileCompiler {
         .routes = setup_.routes,
         .torn_down =
             ColorSet::from_bits(setup_.binds(Tag::local_task_id, teardown_task) ? ~Word{0} : 0),
+        .taking_taskless =
+            binds_control_task_31() ? setup_.routed_colors : code().facts().colors_with_on_control,
         .colors_from_host = setup_.colors_from_host,
         .colors_to_host = setup_.colors_to_host,
         .position = address_of(setup_.position),

@@ -50,6 +50,19 @@ BOOST_AUTO_TEST_CASE(a_receive_with_control_takes_a_control_wavelet_as_an_elemen
   BOOST_TEST(run.issues("receive") == "9 10 11");
 }
 
+BOOST_AUTO_TEST_CASE(an_endless_receive_lasts_until_a_control_wavelet) {
+  const auto elements_received = [](const std::string& length) {
+    Bench bench(2);
+    bench.connect(0, 0, 1);
+    bench.place(first_pe, {"send out0, length=32769"},
+                {"li r1, 1", "mov d0, r1", "li r2, start_task(3, 0)", "control d0, r2"});
+    bench.place(middle_pe, {"receive in0, on_control, " + length}, {"add r1, r1, d0"});
+    return bench.run().reg(1, middle_pe);
+  };
+  BOOST_TEST(elements_received("endless") == 32769U);
+  BOOST_TEST(elements_received("length=32767") == 32767U);
+}
+
 BOOST_AUTO_TEST_CASE(a_fifo_on_demand_activates_only_a_task_that_has_waited) {
   const auto activations = [](const std::string& first) {
     return lone_core({"fifo c, on_push=8, on_demand"},

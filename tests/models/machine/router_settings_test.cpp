@@ -59,6 +59,22 @@ BOOST_AUTO_TEST_CASE(come_as_a_vector_and_start_tasks_unless_their_flag_is_set) 
   BOOST_TEST(bench.run().reg(1, middle_pe) == 50U);
 }
 
+BOOST_AUTO_TEST_CASE(without_a_task_end_a_receive_only_where_the_color_delivers_them) {
+  const auto sum_received = [](bool delivers, Word control) {
+    Bench bench(2);
+    bench.connect(0, 0, 1);
+    bench.fabric(middle_pe).routing[Color{0}].delivers_taskless = delivers;
+    bench.place(
+        first_pe, {"send out0", "send out0, control"},
+        {"li r1, 5", fmt::format("li r2, {}", control), "mov d0, r1", "mov d1, r2", "mov d0, r1"});
+    bench.place(middle_pe, {"receive in0, length=2, on_control"}, {"add r1, r1, d0"});
+    return bench.run().reg(1, middle_pe);
+  };
+  BOOST_TEST(sum_received(true, no_task) == 5U);
+  BOOST_TEST(sum_received(true, no_task | first_skips_core) == 10U);
+  BOOST_TEST(sum_received(false, no_task) == 10U);
+}
+
 BOOST_AUTO_TEST_CASE(move_switches) {
   Bench bench(3);
   bench.connect(0, 0, 2);

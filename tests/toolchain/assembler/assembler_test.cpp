@@ -217,6 +217,7 @@ BOOST_AUTO_TEST_CASE(mistakes_are_refused_with_place_and_cause) {
       {"halt\n.array f32 a[1], bank=1", "even bank"},
       {"ld r1, a[3]\n.array f32 a[2]", "an index of 'a' must be from 0 to 2"},
       {"halt\n.walk w, 0", "needs a 'type='"},
+      {"halt\n.walk w, 0, endless, length=2", "has no length"},
       {"halt\n.walk w, 0, count=[1, 2], stride=1", "as many strides as counts"},
       {"halt\n.input a\n.send s, a", "expected the name of an '.output'"},
       {"halt\n.input a, queue=1\n.input b, queue=1", "queue 1 is taken by 'a'"},

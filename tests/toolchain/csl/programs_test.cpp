@@ -102,6 +102,15 @@ BOOST_AUTO_TEST_CASE(switches) {
 BOOST_AUTO_TEST_CASE(packed_until_control) {
   check_program("packed_until_control");
 }
+BOOST_AUTO_TEST_CASE(control_without_task) {
+  check_program("control_without_task");
+}
+BOOST_AUTO_TEST_CASE(control_task_31) {
+  check_program("control_task_31");
+}
+BOOST_AUTO_TEST_CASE(endless_relay) {
+  check_program("endless_relay");
+}
 BOOST_AUTO_TEST_CASE(control_as_data) {
   check_program("control_as_data");
 }

@@ -53,6 +53,9 @@ FabricSetup fabric_of(const Image& image, Coord at, const TileProgram& program,
       check_filters(image, at, fabric, config.location.where());
     }
   }
+  for (const Color color : program.taking_taskless) {
+    fabric.routing[color].delivers_taskless = true;
+  }
   return fabric;
 }
 

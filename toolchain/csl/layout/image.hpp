@@ -19,6 +19,8 @@ struct TileProgram {
   std::map<Color, TileSetup::Routing> routes;
   /// The colors whose teardown it deals with.
   ColorSet torn_down;
+  /// The colors on which it needs even the control wavelets that name no task.
+  ColorSet taking_taskless;
   std::map<int, Color> colors_from_host;
   std::map<int, Color> colors_to_host;
   /// Where the tables of `TileSetup` lie, if the program uses them.

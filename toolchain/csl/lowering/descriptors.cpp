@@ -112,6 +112,7 @@ Intrinsic::Operand Descriptors::written_record(const Descriptor& descriptor,
 
 void Descriptors::load(const DescriptorOwner& owner, const DescriptorPlan& plan) {
   Descriptor descriptor = plan.fixed;
+  descriptor.allows_endless = true;
   const bool is_constant = fill_in(descriptor, plan);
   const std::optional<Pointer>& base = plan.base;
   const bool holds_base = is_constant && base && base->object && base->is_known() &&

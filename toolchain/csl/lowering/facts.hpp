@@ -46,6 +46,8 @@ struct Facts {
   std::set<std::pair<const Expression*, int>> varying_fields;
   /// The `Endpoint`s that operations use.
   std::set<Word> used_endpoints;
+  /// The colors of the receives that have `on_control`.
+  ColorSet colors_with_on_control;
   /// For each microthread, the `Endpoint`s of each operation that it is given.
   std::map<int, std::set<std::set<Word>>> launches;
   /// The endpoints, colors and so on that a run-time value could be.

@@ -213,6 +213,9 @@ DescriptorPlan Operands::plan(const Value& dsd, Endpoint endpoint, int element_b
   if (options.on_control && !endpoint.is_output) {
     const auto& [completion, task] = *options.on_control;
     fabric.fixed.ends_on_control = true;
+    if (const std::optional<Color> color = queues_.color_of(endpoint)) {
+      code_.facts().colors_with_on_control.insert(*color);
+    }
     if (task) {
       (completion == Completion::activate ? fabric.fixed.push_task : fabric.fixed.pop_task) =
           tasks_.task_of(*task);

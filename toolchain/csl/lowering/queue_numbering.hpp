@@ -27,6 +27,7 @@ class QueueNumbering {
   QueueNumbering(const TileSetup& setup, const Request& request, Facts& facts);
 
   int queue_of(Endpoint endpoint);
+  std::optional<Color> color_of(Endpoint endpoint) const;
   /// False if either names neither a color nor a queue.
   bool have_same_queue(Endpoint a, Endpoint b) const;
   /// The color by which the router knows the endpoint's queue, if several colors share that.
@@ -51,7 +52,6 @@ class QueueNumbering {
   };
 
   const Side& side_of(Endpoint endpoint) const { return endpoint.is_output ? outputs_ : inputs_; }
-  std::optional<Color> color_of(Endpoint endpoint) const;
   std::optional<int> find_queue(Endpoint endpoint) const;
   Side survey(bool is_output) const;
   void assign(Side& side);

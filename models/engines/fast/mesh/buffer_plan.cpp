@@ -13,7 +13,7 @@ namespace {
 /// here.
 bool suits_planes(const ColorRouting& routing) {
   const auto& [positions, position_count, start_position, ring, pop, swap_x, swap_y, filter,
-               teardown, other_inputs] = routing;
+               teardown, other_inputs, delivers_taskless] = routing;
   return !swap_x && !swap_y && filter.kind == Filter::Kind::none && teardown == Teardown::ignored &&
          other_inputs.empty();
 }

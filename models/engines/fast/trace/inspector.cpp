@@ -12,7 +12,10 @@ constexpr std::string_view race = "work that depends on whether a microthread ha
 std::string_view obstacle_in(const Descriptor& descriptor) {
   const auto& [kind, length, base, dimension_count, dimensions, keeps_place, push_task, pop_task,
                queue, advances_switch, index, moves_control, is_packed, ends_on_control,
-               notifies_on_demand] = descriptor;
+               notifies_on_demand, allows_endless] = descriptor;
+  if (descriptor.is_endless()) {
+    return "an endless vector";
+  }
   if (descriptor.sends_control()) {
     return "a descriptor that sends control wavelets";
   }

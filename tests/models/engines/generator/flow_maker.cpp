@@ -151,6 +151,7 @@ void FlowMaker::branch(Flow& flow, Coord at, Port input, Color color, int hops, 
   if (draw_.maybe(Feature::switch_commands, 40) || draw_.maybe(Feature::long_control, 40)) {
     routing.pop = draw_.pick({PopMode::always, PopMode::on_advance, PopMode::on_advance_or_none});
   }
+  routing.delivers_taskless = draw_.maybe(Feature::long_control, 40);
   flow.routes[{area_.index_of(at), color}] = routing;
 }
 
@@ -186,7 +187,7 @@ std::optional<Word> FlowMaker::any_control() {
     word = draw_.bits() & control_word::commands_mask;
   }
   if (draw_.maybe(Feature::long_control, 70)) {
-    constexpr Word no_task = Word{31} << control_word::task_shift;
+    constexpr Word no_task = Word{control_word::no_task} << control_word::task_shift;
     constexpr Word task_bits = Word{63} << control_word::task_shift;
     // Sparse bits leave most commands empty, so that the switches can come round again.
     const Word slots = draw_.bits() & (draw_.chance(50) ? draw_.bits() : 0) & ~task_bits;

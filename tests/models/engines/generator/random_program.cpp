@@ -384,7 +384,9 @@ class Programmer {
     }
     if (draw_.chance(50)) {
       // The control wavelet ends this receive before its first element.
-      out_.emit("mov", {"r1", out_.load(receiving(errand.input, 3))});
+      const Stream endless{".receive", fmt::format("in{}, endless", errand.input)};
+      const bool is_endless = draw_.maybe(Feature::long_control, 40);
+      out_.emit("mov", {"r1", out_.load(is_endless ? endless : receiving(errand.input, 3))});
     } else if (draw_.maybe(Feature::long_control, 50)) {
       take_control_in_receive(errand);
       return;
