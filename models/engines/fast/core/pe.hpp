@@ -34,7 +34,7 @@ class TracePosition {
 };
 
 /// While values are deferred: the traces that a PE's values have yet to go through.
-struct PendingOps {
+struct alignas(64) PendingOps {
   /// From the trace that its values are in to the last that it is known to take.
   std::vector<const Trace*> traces;
   /// How many of them its timing has left behind.
@@ -83,7 +83,7 @@ struct alignas(64) Pe {
   std::array<Stream*, max_queues> outputs{};
 
   /// Complete only once it has stopped or left its trace.
-  Counters counters;
+  alignas(64) Counters counters;
   Word temporary = 0;
   /// How far into its trace a profile has counted.
   std::int32_t profiled_beats = 0;

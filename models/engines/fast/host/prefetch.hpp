@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
 
 namespace wse::fast {
 
@@ -16,6 +18,19 @@ inline void prefetch(const void* place, std::size_t bytes = 1) {
   }
   // GCC drops a function that does nothing but prefetch.
   asm volatile("");
+}
+
+/// Takes each item through all stages, each of which is `lead` items ahead of the next. All but the
+/// last fetch, and can follow the pointers that the one before has fetched.
+template <class Items, class... Stages>
+void in_stages(const Items& items, std::size_t lead, const Stages&... stages) {
+  const std::size_t count = std::size(items);
+  lead = std::min(lead, count);
+  for (std::size_t front = 0; front < count + lead * (sizeof...(stages) - 1); ++front) {
+    // It wraps round below 0.
+    std::size_t index = front;
+    ((index < count ? stages(items[index]) : void(), index -= lead), ...);
+  }
 }
 
 }  // namespace wse::fast

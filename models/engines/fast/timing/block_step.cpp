@@ -10,16 +10,27 @@ namespace {
 
 /// What one run of an interpreted core costs the host, against a pass of a sync point.
 constexpr int interpreted_effort = 4;
+/// How many control tokens apart the stages of fetching are.
+constexpr std::size_t token_lead = 8;
 
 void receive_tokens(Block& block, Cycle now, CoreRunner& runner) {
-  for (const TokenInbox::Message& message : block.inbox.collect(now)) {
+  using Message = TokenInbox::Message;
+  const auto receive = [&](const Message& message) {
     const Site site{block, message.bit};
     // A control wavelet can end any receive early.
     if (is_input_queue(message.buffer) && site.pe()->trace() != nullptr) {
       runner.hand_over().leave_now(site, now, control_wavelet);
     }
     receive_token(site, message, now);
-  }
+  };
+  in_stages(
+      block.inbox.collect(now), token_lead,
+      [&](const Message& message) { prefetch(&block.tiles[message.bit], sizeof(Tile)); },
+      [&](const Message& message) { prefetch_routes(block.tiles[message.bit]); },
+      [&](const Message& message) {
+        prefetch_stream_switch({block, message.bit}, message.buffer);
+      },
+      receive);
 }
 
 void run_router_rounds(Block& block, Cycle now, const Round& round, StepEvents& events) {
@@ -92,8 +103,7 @@ CoreProgress progress_of(Site site, Cycle now) {
   }
   if (pe->shares_slot) {
     SharedSlot& slot = site.slot();
-    return {true, slot.quiet_since() < now,
-            pe->counters.busy + pe->counts.busy() + slot.counters().busy, slot.pc()};
+    return {true, slot.quiet_since() < now, pe->counters.busy + pe->counts.busy(), slot.pc()};
   }
   const std::int32_t beats = Cursor(site).beats_passed(now);
   const Cycles busy = pe->counters.busy + pe->counts.busy() + pe->trace()->spans.busy_within(beats);

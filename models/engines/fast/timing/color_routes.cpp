@@ -115,6 +115,17 @@ void connect(Site site, ColorRoute& color_route) {
   }
 }
 
+void prefetch_routes(const Tile& tile) {
+  prefetch(tile.color_routes.data(), tile.color_routes.size_bytes());
+  tile.tokens.prefetch();
+}
+
+void prefetch_stream_switch(Site site, BufferId buffer) {
+  if (const ColorRoute* color_route = color_route_at(site, buffer)) {
+    prefetch(color_route->stream_switch, sizeof(StreamSwitch));
+  }
+}
+
 void receive_token(Site site, const TokenInbox::Message& message, Cycle now) {
   const BufferId buffer = message.buffer;
   const int ahead =

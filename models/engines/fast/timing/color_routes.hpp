@@ -12,6 +12,9 @@ void connect(Site site, ColorRoute& color_route);
 
 /// Before a cycle's step.
 void receive_token(Site site, const TokenInbox::Message& message, Cycle now);
+/// Two stages of fetching for that.
+void prefetch_routes(const Tile& tile);
+void prefetch_stream_switch(Site site, BufferId buffer);
 /// After each of its rounds, for a tile in which a buffer with control tokens may have moved.
 void follow_tokens(Site site, Cycle now);
 /// After a round and before the control tokens, for the tiles whose values are eager.

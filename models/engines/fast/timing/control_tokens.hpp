@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/engines/fast/core/buffer_id.hpp"
+#include "models/engines/fast/host/prefetch.hpp"
 #include "models/fabric/wavelet.hpp"
 
 namespace wse::fast {
@@ -27,6 +28,8 @@ class ControlTokens {
   void add(BufferId buffer, int ahead, Wavelet wavelet) {
     tokens_.push_back({wavelet, ahead, buffer});
   }
+
+  void prefetch() const { fast::prefetch(tokens_.data()); }
 
   bool any_in(BufferId buffer) const {
     return std::ranges::count(tokens_, buffer, &Token::buffer) > 0;

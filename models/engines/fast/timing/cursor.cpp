@@ -108,7 +108,7 @@ void Cursor::share_slot() const {
     shared = std::make_unique<Block::SharedSlots>(site_.planes());
   }
   if (!pe.threads) {
-    pe.threads = std::make_unique<Threads>(pe.at);
+    pe.threads = std::make_unique<Threads>(pe);
   }
   shared->slots[site_.bit] = &pe.threads->slot;
   ++shared->count;
@@ -117,11 +117,9 @@ void Cursor::share_slot() const {
 }
 
 void Cursor::stop_sharing_slot() const {
-  Pe& pe = *site_.pe();
   site_.slot().end(site_.slot_context());
-  pe.counters += std::exchange(site_.slot().counters(), {});
   --site_.block.shared->count;
-  pe.shares_slot = false;
+  site_.pe()->shares_slot = false;
 }
 
 void Cursor::jump(Cycles beats, Cycle now) const {

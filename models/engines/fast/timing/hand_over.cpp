@@ -71,7 +71,6 @@ CoreState state_at(Site site, const TracePoint& point, RegisterSet known, Memory
 void add_microthreads(Site site, const NodeState& node, CoreState& state, Cycle now) {
   Pe& pe = *site.pe();
   SharedSlot& slot = site.slot();
-  pe.counters += std::exchange(slot.counters(), {});
   state.counters = events_of(state.counters);
   state.counters += counters_before(site, now);
   slot.copy_timing_to(state);
@@ -196,7 +195,7 @@ std::string_view HandOver::resume_on_trace(Site site, const CoreState& state, Cy
   pe.counters = state.counters;
   if (const MicrothreadId last = state.scheduler.microthreads.last_turn();
       last != last_turn_at_reset || pe.threads) {
-    pe.threads = std::make_unique<Threads>(pe.at);
+    pe.threads = std::make_unique<Threads>(pe);
     pe.threads->slot.took_turn(last);
   }
   return {};

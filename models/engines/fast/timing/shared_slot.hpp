@@ -31,7 +31,8 @@ class alignas(64) SharedSlot {
     std::uint8_t elements = 0;
   };
 
-  explicit SharedSlot(Coord at) : at_(at) {}
+  /// It counts its cycles, and the events of the microthreads that are over.
+  SharedSlot(Coord at, Counters& counters) : counters_(counters), at_(at) {}
 
   /// For a core that is at this node's control state at the start of cycle `now`.
   void begin(const ControlState& control, Cycle now);
@@ -72,8 +73,6 @@ class alignas(64) SharedSlot {
   /// Counts over all the microthread's launches, and wraps round.
   std::uint32_t elements_issued(MicrothreadId id) const { return threads_[id].elements_issued; }
 
-  /// Cycles, and the events of the traces and microthreads that are over.
-  Counters& counters() { return counters_; }
   /// Puts its timing into the state of a core that has been alone.
   void copy_timing_to(CoreState& state) const;
 
@@ -127,8 +126,8 @@ class alignas(64) SharedSlot {
   MicrothreadId last_turn_ = last_turn_at_reset;
   EnumArray<MicrothreadId, Thread, max_microthreads> threads_;
   Pipeline pipeline_;
-  Counters counters_;
 
+  Counters& counters_;
   const Trace* trace_ = nullptr;
   EnumArray<MicrothreadId, const AsyncOp*, max_microthreads> ops_;
   Coord at_;

@@ -8,18 +8,20 @@
 namespace wse::fast {
 namespace {
 
-/// How many cores ahead the stages of fetching are.
-constexpr std::size_t slot_lead = 6;
-constexpr std::size_t traces_lead = 2;
+/// How many cores apart the stages of fetching are.
+constexpr std::size_t slot_lead = 5;
 
 void prefetch_slot(Site site) {
+  const Pe& pe = *site.pe();
   prefetch(&site.slot(), sizeof(SharedSlot));
-  prefetch(&site.pe()->position);
-  prefetch(&site.pe()->pending);
+  prefetch(&pe.position, sizeof(pe.position) + sizeof(pe.counts));
+  prefetch(&pe.shares_slot);
+  prefetch(&pe.counters, sizeof(pe.counters));
+  prefetch(&pe.pending);
 }
 
-void prefetch_next_trace(const Pe& pe) {
-  prefetch(pe.pending.traces.data() + pe.pending.timed);
+void prefetch_next_traces(const Pe& pe) {
+  prefetch(pe.pending.traces.data() + pe.pending.timed, 2 * cache_line_bytes);
 }
 
 void pass_elements(Site site, MicrothreadId id, int count, Cycle now) {
@@ -51,19 +53,16 @@ void pass_elements(Site site, MicrothreadId id, int count, Cycle now) {
           [&](unsigned bit) { profiler_->add_busy(block.pes[bit]->at, now, now + 1); });
     }
   }
-  for (const unsigned bit : std::span(due_).first(std::min(slot_lead, due_.size()))) {
-    prefetch_slot({block, bit});
-  }
   QueueMoves moves(block.planes, now);
-  for (std::size_t index = 0; index < due_.size(); ++index) {
-    if (index + slot_lead < due_.size()) {
-      prefetch_slot({block, due_[index + slot_lead]});
-    }
-    if (index + traces_lead < due_.size()) {
-      prefetch_next_trace(*block.pes[due_[index + traces_lead]]);
-    }
-    step_shared_slot({block, due_[index]}, now, moves);
-  }
+  in_stages(
+      due_, slot_lead,
+      [&](unsigned bit) {
+        prefetch_slot({block, bit});
+      },
+      [&](unsigned bit) { prefetch_next_traces(*block.pes[bit]); },
+      [&](unsigned bit) {
+        step_shared_slot({block, bit}, now, moves);
+      });
   return static_cast<int>(due_.size());
 }
 
@@ -140,7 +139,7 @@ void CoreRunner::catch_up_shared_slots(Block& block, Cycle now) {
     } else {
       ++pe.pending.timed;
     }
-    slot.counters() += trace.issues.events;
+    pe.counters += trace.issues.events;
     Cursor(site).set_time(0, slot.now());
     if (trace.halts_at) {
       Cursor(site).stop_sharing_slot();

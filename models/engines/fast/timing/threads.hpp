@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/engines/fast/core/pe.hpp"
 #include "models/engines/fast/timing/shared_slot.hpp"
 #include "models/engines/fast/values/async_values.hpp"
 
@@ -7,7 +8,7 @@ namespace wse::fast {
 
 /// What a core on traces needs once it has launched a microthread.
 struct Threads {
-  explicit Threads(Coord at) : slot(at) {}
+  explicit Threads(Pe& pe) : slot(pe.at, pe.counters) {}
 
   SharedSlot slot;
   EnumArray<MicrothreadId, AsyncValues, max_microthreads> values;
