@@ -52,12 +52,14 @@ BOOST_AUTO_TEST_CASE(a_receive_with_control_takes_a_control_wavelet_as_an_elemen
 
 BOOST_AUTO_TEST_CASE(an_endless_receive_lasts_until_a_control_wavelet) {
   const auto elements_received = [](const std::string& length) {
+    constexpr Coord sending_pe{0, 0};
+    constexpr Coord receiving_pe{1, 0};
     Bench bench(2);
     bench.connect(0, 0, 1);
-    bench.place(first_pe, {"send out0, length=32769"},
+    bench.place(sending_pe, {"send out0, length=32769"},
                 {"li r1, 1", "mov d0, r1", "li r2, start_task(3, 0)", "control d0, r2"});
-    bench.place(middle_pe, {"receive in0, on_control, " + length}, {"add r1, r1, d0"});
-    return bench.run().reg(1, middle_pe);
+    bench.place(receiving_pe, {"receive in0, on_control, " + length}, {"add r1, r1, d0"});
+    return bench.run(40000).reg(1, receiving_pe);
   };
   BOOST_TEST(elements_received("endless") == 32769U);
   BOOST_TEST(elements_received("length=32767") == 32767U);
