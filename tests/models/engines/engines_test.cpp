@@ -66,9 +66,12 @@ BOOST_AUTO_TEST_CASE(agree_on_cores_that_leave_their_traces_and_go_back) {
 }
 
 BOOST_AUTO_TEST_CASE(agree_on_long_control_wavelets_and_on_routers_that_cores_set) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
-    const RandomCase random = random_case(seed, {Feature::long_control, Feature::router_settings,
-                                                 Feature::switches, Feature::multicast});
+  constexpr Features settings{Feature::long_control, Feature::router_settings, Feature::switches,
+                              Feature::multicast};
+  // Only a case that need not finish has colors that a wavelet tears down.
+  constexpr Features with_teardowns = settings | Features{Feature::mismatch};
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
+    const RandomCase random = random_case(seed, seed < 12 ? settings : with_teardowns);
     const Expectation expected(random);
     for (const Contender& contender : contenders()) {
       BOOST_TEST(disagreement(contender, random, expected).value_or("") == "");

@@ -26,7 +26,9 @@ class Setter {
     if (draw_.chance(30)) {
       tile_.fabric.routing[color].other_inputs = PortSet::from_bits(draw_.below(32));
     }
-    if (draw_.chance(40)) {
+    // A long control wavelet may tear the color down after the core has last resumed it.
+    const bool may_stay_stopped = draw_.has(Feature::long_control);
+    if (draw_.chance(40) && (!may_stay_stopped || draw_.has(Feature::mismatch))) {
       obey_teardowns(color);
     }
     if (draw_.chance(40)) {
