@@ -7,6 +7,7 @@
 #include "tests/models/engines/two_pes.hpp"
 
 namespace wse::test {
+namespace {
 
 BOOST_AUTO_TEST_SUITE(known_values)
 
@@ -132,4 +133,5 @@ BOOST_AUTO_TEST_CASE(a_known_word_is_forgotten_when_anything_overwrites_it) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
+}  // namespace
 }  // namespace wse::test
