@@ -46,7 +46,9 @@ class Connection:
         self._finalizer = weakref.finalize(self, self._server.end)
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="wsesim")
         try:
-            greeting = self._receive()
+            # This starts the worker. Ctrl-C during that start makes the executor lose count of it,
+            # and a later request would then get a second one.
+            greeting = self._worker.submit(self._receive).result()
             if greeting.header.get("protocol") != PROTOCOL_VERSION:
                 raise Error(f"{find_command()} speaks protocol {greeting.header.get('protocol')} "
                             f"and this package {PROTOCOL_VERSION}; use both of the same version")

@@ -7,6 +7,7 @@ import select
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -238,6 +239,13 @@ def test_ctrl_c_pauses_a_run_which_can_then_go_on():
         wafer.write("flag", 1)
         wafer.run()
         assert wafer.status == "ok"
+
+
+def test_no_request_starts_a_thread_that_ctrl_c_could_orphan(counting):
+    with wsesim.Wafer(counting) as wafer:
+        before = set(threading.enumerate())
+        wafer.step()
+        assert set(threading.enumerate()) <= before
 
 
 def test_an_exception_in_on_print_pauses_the_run():
