@@ -3,6 +3,9 @@
 Ctrl-C can raise an exception at any point of the main thread, which would leave half a message in a
 pipe. So a thread of the connection's own makes each exchange, and always completes it. The caller
 only waits for it, and asks the server to cut the request short if that wait is interrupted.
+
+The two threads meet only in `SimpleQueue`s. Ctrl-C can leave the locks of `concurrent.futures` and
+of `threading.Condition` held.
 """
 
 import json
@@ -11,10 +14,10 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from io import BufferedReader, BufferedWriter
+from queue import Empty, SimpleQueue
 from typing import Any
 
 from .command import failure, find_command
@@ -35,24 +38,32 @@ class Reply:
         return self
 
 
+@dataclass
+class _Exchange:
+    header: bytes
+    payload: bytes
+    on_print: Callable[[str], object]
+    outcome: "SimpleQueue[Reply | BaseException]" = field(default_factory=SimpleQueue)
+    # An interrupt must follow its request, so the thread that sets the later of these sends it.
+    is_sent: bool = False
+    is_interrupted: bool = False
+
+
 class Connection:
     """A running server. It ends with `close`, with this object, or with Python."""
 
     def __init__(self, arguments: Sequence[str], folder: str | None,
                  on_print: Callable[[str], object]) -> None:
         self._on_print = on_print
-        self._write_lock = threading.Lock()
         self._server = _Server([find_command(), "serve", *arguments], folder)
         self._finalizer = weakref.finalize(self, self._server.end)
-        self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="wsesim")
         try:
-            # This starts the worker. Ctrl-C during that start makes the executor lose count of it,
-            # and a later request would then get a second one.
-            greeting = self._worker.submit(self._receive).result()
+            greeting = self._server.receive()
             if greeting.header.get("protocol") != PROTOCOL_VERSION:
                 raise Error(f"{find_command()} speaks protocol {greeting.header.get('protocol')} "
                             f"and this package {PROTOCOL_VERSION}; use both of the same version")
             self.greeting = greeting.or_raise().header
+            threading.Thread(target=self._server.make_exchanges, name="wsesim", daemon=True).start()
         except BaseException:
             self.close()
             raise
@@ -63,59 +74,39 @@ class Connection:
 
     def close(self) -> None:
         self._finalizer()
-        self._worker.shutdown()
 
     def request(self, name: str, fields: Mapping[str, object] = {}, payload: bytes = b"") -> Reply:
         """Fields that are None are left out."""
-        if not self.is_open:
-            raise Error("the wafer has been closed")
         given = {key: value for key, value in fields.items() if value is not None}
         header = json.dumps(plain({"request": name, **given, "bytes": len(payload)}),
                             ensure_ascii=False, allow_nan=False).encode()
-        interrupt: Future[None] = Future()
+        outcome = self._outcome_of(_Exchange(header, payload, self._on_print))
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome.or_raise()
+
+    def _outcome_of(self, exchange: _Exchange) -> Reply | BaseException:
         try:
-            reply = self._worker.submit(self._exchange, header, payload, interrupt).result()
+            if self.is_open:
+                self._server.exchanges.put(exchange)
+            while self.is_open:
+                # Python notices a Ctrl-C that comes just as a wait begins only when it ends.
+                with suppress(Empty):
+                    return exchange.outcome.get(timeout=0.1)
         except BaseException:
-            interrupt.set_result(None)
+            exchange.is_interrupted = True
+            if exchange.is_sent:
+                self._server.interrupt()
             raise
-        return reply.or_raise()
-
-    def _exchange(self, header: bytes, payload: bytes, interrupt: "Future[None]") -> Reply:
-        self._send(header + b"\n", payload)
-        interrupt.add_done_callback(lambda _: self._send(b"\n"))
-        failed_print = None
-        while "print" in (reply := self._receive()).header:
-            try:
-                self._on_print(reply.header["print"])
-            except Exception as error:
-                # The rest must still be read, or it would be taken for the next reply.
-                if failed_print is None:
-                    failed_print = error
-                    self._send(b"\n")
-        if failed_print is not None:
-            raise failed_print
-        return reply
-
-    def _send(self, *parts: bytes) -> None:
-        # If the server has gone, the attempt to receive says why.
-        with self._write_lock, suppress(BrokenPipeError, ValueError):
-            self._server.input.writelines(parts)
-            self._server.input.flush()
-
-    def _receive(self) -> Reply:
-        line = self._server.output.readline()
-        if line.endswith(b"\n"):
-            header = json.loads(line)
-            payload = bytearray(header.pop("bytes", 0))
-            if self._server.output.readinto(payload) == len(payload):
-                return Reply(header, payload)
-        raise self._server.cause_of_end()
+        return Error("the wafer has been closed")
 
 
 class _Server:
     """The process, apart from the connection so that it can be ended when that is collected."""
 
     def __init__(self, command: Sequence[str], folder: str | None) -> None:
+        self.exchanges: SimpleQueue[_Exchange | None] = SimpleQueue()
+        self._write_lock = threading.Lock()
         self._errors = tempfile.TemporaryFile()
         # In a session of its own, it does not get the terminal's Ctrl-C.
         self._process = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE,
@@ -123,20 +114,67 @@ class _Server:
                                          start_new_session=True)
         assert isinstance(self._process.stdin, BufferedWriter)
         assert isinstance(self._process.stdout, BufferedReader)
-        self.input = self._process.stdin
-        self.output = self._process.stdout
+        self._input = self._process.stdin
+        self._output = self._process.stdout
 
-    def cause_of_end(self) -> Error:
-        exit_status = self._process.wait()
-        self._errors.seek(0)
-        return failure(exit_status, self._errors.read())
+    def make_exchanges(self) -> None:
+        """Until `end`."""
+        while exchange := self.exchanges.get():
+            try:
+                exchange.outcome.put(self._reply_to(exchange))
+            except BaseException as error:
+                exchange.outcome.put(error)
+            # Its `on_print` may refer to the wafer, which could then never be collected.
+            del exchange
+
+    def interrupt(self) -> None:
+        self._send(b"\n")
+
+    def receive(self) -> Reply:
+        line = self._output.readline()
+        if line.endswith(b"\n"):
+            header = json.loads(line)
+            payload = bytearray(header.pop("bytes", 0))
+            if self._output.readinto(payload) == len(payload):
+                return Reply(header, payload)
+        raise self._cause_of_end()
 
     def end(self) -> None:
+        self.exchanges.put(None)
         # It holds nothing that must be saved. Closing its input would not do, since a fork of this
         # process may keep that pipe open.
         self._process.kill()
         self._process.wait()
         with suppress(BrokenPipeError):
-            self.input.close()
-        self.output.close()
+            self._input.close()
+        self._output.close()
         self._errors.close()
+
+    def _reply_to(self, exchange: _Exchange) -> Reply:
+        self._send(exchange.header + b"\n", exchange.payload)
+        exchange.is_sent = True
+        if exchange.is_interrupted:
+            self.interrupt()
+        failed_print = None
+        while "print" in (reply := self.receive()).header:
+            try:
+                exchange.on_print(reply.header["print"])
+            except Exception as error:
+                # The rest must still be read, or it would be taken for the next reply.
+                if failed_print is None:
+                    failed_print = error
+                    self.interrupt()
+        if failed_print is not None:
+            raise failed_print
+        return reply
+
+    def _send(self, *parts: bytes) -> None:
+        # If the server has gone, the attempt to receive says why.
+        with self._write_lock, suppress(BrokenPipeError, ValueError):
+            self._input.writelines(parts)
+            self._input.flush()
+
+    def _cause_of_end(self) -> Error:
+        exit_status = self._process.wait()
+        self._errors.seek(0)
+        return failure(exit_status, self._errors.read())

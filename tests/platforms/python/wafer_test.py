@@ -1,5 +1,6 @@
 import contextlib
 import gc
+import itertools
 import json
 import os
 import pickle
@@ -223,9 +224,12 @@ def test_out_gets_the_files_of_the_command(counting):
     assert not Path("out/x.npy").exists()
 
 
-def test_ctrl_c_pauses_a_run_which_can_then_go_on():
+# A signal to the thread that prints does not wake the one that waits.
+@pytest.mark.parametrize("wakes_the_caller", [True, False])
+def test_ctrl_c_pauses_a_run_which_can_then_go_on(wakes_the_caller):
     def press_ctrl_c(_line):
-        os.kill(os.getpid(), signal.SIGINT)
+        thread = threading.main_thread() if wakes_the_caller else threading.current_thread()
+        signal.pthread_kill(thread.ident, signal.SIGINT)
 
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     with wsesim.Wafer(one_pe(wsesim.assembly(UNTIL_FLAG)), on_print=press_ctrl_c) as wafer:
@@ -241,11 +245,29 @@ def test_ctrl_c_pauses_a_run_which_can_then_go_on():
         assert wafer.status == "ok"
 
 
-def test_no_request_starts_a_thread_that_ctrl_c_could_orphan(counting):
-    with wsesim.Wafer(counting) as wafer:
-        before = set(threading.enumerate())
-        wafer.step()
-        assert set(threading.enumerate()) <= before
+def test_ctrl_c_at_any_call_within_a_request_leaves_the_wafer_usable():
+    def step_with_ctrl_c(wafer, at_event):
+        events = itertools.count()
+
+        def press_ctrl_c(_frame, event, _argument):
+            if event in ("call", "c_return") and next(events) == at_event:
+                raise KeyboardInterrupt
+
+        try:
+            sys.setprofile(press_ctrl_c)
+            wafer.step()
+        finally:
+            sys.setprofile(None)
+
+    with wsesim.Wafer(one_pe(wsesim.assembly(UNTIL_FLAG)), on_print=len) as wafer:
+        for at_event in itertools.count():
+            with contextlib.suppress(KeyboardInterrupt):
+                step_with_ctrl_c(wafer, at_event)
+                break
+            cycle = wafer.cycle
+            wafer.step()
+            assert wafer.cycle == cycle + 1
+        assert at_event > 0
 
 
 def test_an_exception_in_on_print_pauses_the_run():
