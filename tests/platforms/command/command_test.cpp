@@ -160,10 +160,11 @@ BOOST_AUTO_TEST_CASE(a_cycle_limit_still_gives_the_report) {
 }
 
 BOOST_AUTO_TEST_CASE(an_interrupt_still_gives_the_report) {
-  // Waits until the kernel lists SIGINT among the signals that the process catches.
+  // Waits until the kernel lists SIGINT among the signals that the process catches. The shell
+  // that it is forked from catches that too, so the executable is looked at first.
   BOOST_TEST(shell(R"sh(
     "$wsesim" run snap/s1m2 --set program.inner_iterations=1000 --json &
-    until grep -q '^SigCgt:.*[2367abef]$' /proc/$!/status && [ /proc/$!/exe -ef "$wsesim" ]; do
+    until [ /proc/$!/exe -ef "$wsesim" ] && grep -q '^SigCgt:.*[2367abef]$' /proc/$!/status; do
       [ -e /proc/$!/exe ] || break
     done
     kill -INT $!
