@@ -4,8 +4,8 @@ Ctrl-C can raise an exception at any point of the main thread, which would leave
 pipe. So a thread of the connection's own makes each exchange, and always completes it. The caller
 only waits for it, and asks the server to cut the request short if that wait is interrupted.
 
-The two threads meet only in `SimpleQueue`s. Ctrl-C can leave the locks of `concurrent.futures` and
-of `threading.Condition` held.
+Requests and replies pass between the two threads in `SimpleQueue`s, since Ctrl-C can leave the
+locks of `concurrent.futures` and of `threading.Condition` held.
 """
 
 import json
