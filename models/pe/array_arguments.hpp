@@ -17,6 +17,8 @@ struct ArrayPass {
   /// The caller's own parameter, if that is what it passes on. Otherwise `array` counts.
   std::optional<int> source;
   Address array = 0;
+
+  bool operator==(const ArrayPass&) const = default;
 };
 
 /// The arrays that parameters stand for, in the calls that are under way. Only the simulator knows

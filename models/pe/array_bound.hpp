@@ -31,6 +31,8 @@ struct ArrayBound {
     const std::int32_t index = static_cast<std::int32_t>(address - first) / element_bytes;
     return {FaultKind::index_out_of_range, static_cast<Word>(index), number};
   }
+
+  bool operator==(const ArrayBound&) const = default;
 };
 
 }  // namespace wse

@@ -42,6 +42,8 @@ struct DecodedInstruction : Instruction {
   bool is_data_instruction() const {
     return spec->action == Action::compute || spec->action == Action::dot;
   }
+
+  bool operator==(const DecodedInstruction&) const = default;
 };
 
 /// The descriptor that a `dload` would read from this memory; nothing if no valid one lies there.
@@ -78,6 +80,8 @@ class Code {
   }
 
   const std::vector<DecodedInstruction>& instructions() const { return instructions_; }
+
+  bool operator==(const Code&) const = default;
 
  private:
   Address bytes_;

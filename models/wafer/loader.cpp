@@ -1,5 +1,7 @@
 #include "models/wafer/loader.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 namespace wse {
 
 const std::shared_ptr<const Code>& Loader::code_of(Coord at) {
@@ -7,17 +9,29 @@ const std::shared_ptr<const Code>& Loader::code_of(Coord at) {
   const CoreParameters& core = image_.topology().core(at);
   std::shared_ptr<const Code>& code = decoded_[{&core, tile.executable.get()}];
   if (!code) {
-    auto decoded =
-        std::make_shared<Code>(core, image_.chip.colors, *tile.memory, tile.executable->code_bytes);
+    Code decoded(core, image_.chip.colors, *tile.memory, tile.executable->code_bytes);
     for (const IndexCheck& check : tile.executable->index_checks) {
-      decoded->add_bound(check.bound);
+      decoded.add_bound(check.bound);
     }
     for (const ArrayPass& pass : tile.executable->array_passes) {
-      decoded->add_pass(pass);
+      decoded.add_pass(pass);
     }
-    code = std::move(decoded);
+    code = intern(std::move(decoded));
   }
   return code;
+}
+
+std::shared_ptr<const Code> Loader::intern(Code code) {
+  std::size_t hash = 0;
+  for (const DecodedInstruction& instruction : code.instructions()) {
+    boost::hash_combine(hash, instruction.word);
+  }
+  for (auto [known, end] = by_hash_.equal_range(hash); known != end; ++known) {
+    if (*known->second == code) {
+      return known->second;
+    }
+  }
+  return by_hash_.emplace(hash, std::make_shared<const Code>(std::move(code)))->second;
 }
 
 CoreSetup Loader::core_setup(Coord at) {

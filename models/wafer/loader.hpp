@@ -2,13 +2,15 @@
 
 #include <map>
 #include <memory>
+#include <unordered_map>
 
 #include "models/image/image.hpp"
 #include "models/pe/core.hpp"
 
 namespace wse {
 
-/// Prepares the cores of an image, decoding each program once.
+/// Prepares the cores of an image, decoding each program once. Programs with the same instructions
+/// get the same `Code`, whatever their data, so that an engine can share its work among them.
 class Loader {
  public:
   /// The image must outlive the cores.
@@ -22,8 +24,11 @@ class Loader {
   const Memory& initial_memory(Coord at) const { return *image_.tiles[at].memory; }
 
  private:
+  std::shared_ptr<const Code> intern(Code code);
+
   const Image& image_;
   CoreObserver* observer_;
+  std::unordered_multimap<std::size_t, std::shared_ptr<const Code>> by_hash_;
   std::map<std::pair<const CoreParameters*, const Executable*>, std::shared_ptr<const Code>>
       decoded_;
 };

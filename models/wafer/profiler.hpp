@@ -57,6 +57,11 @@ class Profiler : public Observer {
 
   const Profile& profile() const { return profile_; }
 
+ protected:
+  bool run_same_program(Coord one, Coord other) const {
+    return tiles_[one].instructions.data() == tiles_[other].instructions.data();
+  }
+
  private:
   /// Where a tile is counted in `profile_`.
   struct Tile {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 
 #include "models/support/spelling.hpp"
 #include "toolchain/translate.hpp"
@@ -16,6 +18,16 @@ Constants read_constants(Keys& keys) {
     constants[name] = keys.number(name);
   }
   return constants;
+}
+
+/// It tells 0 from 0.0 and from -0.0, as a source can.
+std::string exact_text_of(const Constants& constants) {
+  std::string text;
+  for (const auto& [name, value] : constants) {
+    const auto digits = [](auto number) { return fmt::format("{:#}", number); };
+    text += fmt::format("{}={}\n", name, std::visit(digits, value));
+  }
+  return text;
 }
 
 /// A constant that none of the sources it was given to uses is most likely misspelled.
@@ -35,19 +47,45 @@ void refuse_unused_constants(Keys& constants, std::span<const Translation> sourc
   }
 }
 
-Translation translate_entry(const Chip& chip, Keys& entry, const Constants& common) {
-  Keys& own = entry.mapping("constants");
-  Constants constants = read_constants(own);
-  constants.insert(common.begin(), common.end());
-  const std::size_t most_bytes = language_of(entry.text("source", std::nullopt)).max_bytes;
-  const InputFile file = entry.file_within("source", most_bytes);
-  const FileReader read_include = [&](const std::string& path) {
-    return entry.included_file("source", path, most_bytes);
-  };
-  Translation source = translate(file, chip, {constants, read_include});
-  refuse_unused_constants(own, {&source, 1});
-  return source;
-}
+/// Translates the sources of `place`. Its entries often differ only in their regions and sockets,
+/// and those share one translation.
+class Translator {
+ public:
+  explicit Translator(Keys& common_keys)
+      : common_keys_(common_keys), common_(read_constants(common_keys)) {}
+
+  /// Each entry gets a program of its own, since profiles and checks go by program.
+  std::shared_ptr<const Executable> program_of(Keys& entry, const Chip& chip) {
+    Keys& own = entry.mapping("constants");
+    Constants constants = read_constants(own);
+    constants.insert(common_.begin(), common_.end());
+    const std::size_t most_bytes = language_of(entry.text("source", std::nullopt)).max_bytes;
+    const InputFile file = entry.file_within("source", most_bytes);
+
+    const auto [found, is_new] =
+        indices_.try_emplace({&chip, file.name, exact_text_of(constants)}, translations_.size());
+    if (is_new) {
+      const FileReader read_include = [&](const std::string& path) {
+        return entry.included_file("source", path, most_bytes);
+      };
+      translations_.push_back(translate(file, chip, {constants, read_include}));
+    }
+    const Translation& translation = translations_[found->second];
+    refuse_unused_constants(own, {&translation, 1});
+    return std::make_shared<Executable>(*translation.executable);
+  }
+
+  void refuse_unused_common_constants() const {
+    refuse_unused_constants(common_keys_, translations_);
+  }
+
+ private:
+  Keys& common_keys_;
+  Constants common_;
+  std::vector<Translation> translations_;
+  /// Of those, by chip, file and constants.
+  std::map<std::tuple<const Chip*, std::string, std::string>, std::size_t> indices_;
+};
 
 }  // namespace
 
@@ -57,28 +95,24 @@ Placements::Placements(ZoneMap zones, const Regions& regions, Keys& program, Wir
   if (entries.empty()) {
     throw Refusal(program.where("place"), "'place' must list at least one source");
   }
-  Keys& common_keys = program.mapping("constants");
-  const Constants common = read_constants(common_keys);
+  Translator translator(program.mapping("constants"));
   const Topology topology = zones_.topology();
-  std::vector<Translation> sources;
   for (Keys* entry : entries) {
     const Region region = regions.of(*entry);
     const Role role = entry->boolean("background", false) ? Role::background : Role::foreground;
     Placement placement{region, role, entry->where("source")};
-    ZonedProgram source([&](const Chip& chip) {
-      return sources.emplace_back(translate_entry(chip, *entry, common)).executable;
-    });
+    ZonedProgram source([&](const Chip& chip) { return translator.program_of(*entry, chip); });
     for (const Coord at : one_pe_of_each_kind(topology, region)) {
       placement.translations.emplace_back(topology.core(at), source.for_pe(topology, at));
     }
     // A source that is placed nowhere must still be right, and still uses its constants.
     if (placement.translations.empty()) {
-      sources.push_back(translate_entry(*topology.chips().front(), *entry, common));
+      translator.program_of(*entry, *topology.chips().front());
     }
     add(std::move(placement));
     wiring.read_sockets(region, entry->mapping("sockets"));
   }
-  refuse_unused_constants(common_keys, sources);
+  translator.refuse_unused_common_constants();
 }
 
 void Placements::add(Placement placement) {

@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "models/engines/reference/reference.hpp"
+#include "models/wafer/loader.hpp"
 #include "platforms/config/chip_profile.hpp"
 #include "tests/models/engines/comparison/contenders.hpp"
 #include "tests/models/engines/comparison/difference.hpp"
@@ -59,6 +60,28 @@ BOOST_AUTO_TEST_CASE(a_control_wavelet_from_outside_reaches_a_core_whose_values_
   const Address sum = image.tiles[receiver].executable->symbols.at("sum").address;
   BOOST_TEST(outcome.tiles[receiver].memory.load(sum, word_bytes) == 700U);
   BOOST_TEST(outcome.paths->share_of(Path::deferred) > 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(programs_with_the_same_instructions_keep_their_own_data_and_profiles) {
+  const Chip chip = builtin_chip("wse3");
+  Layout layout(chip, {0, 0, 3, 1});
+  for (int x = 0; x < 3; ++x) {
+    const std::string text = fmt::format(R"(
+      .array i32 rounds[1] = {0}
+      .array f32 data[8]
+      .walk some, data, length={0}
+              ld r5, rounds[0]
+      round:  dload d0, some
+              mov d0, r5
+              djnz r5, round
+              halt)",
+                                         2 * x + 3);
+    layout.place(Coord{x, 0}, assemble({"same.s", text}, chip), Role::foreground);
+  }
+  const Image image = std::move(layout).build();
+  Loader loader(image);
+  BOOST_TEST(loader.code_of({0, 0}) == loader.code_of({2, 0}));
+  expect_agreement(image, Ending::finished);
 }
 
 BOOST_AUTO_TEST_CASE(sends_that_are_computed_ahead_leave_no_mark_on_a_core_that_waits) {

@@ -1,9 +1,11 @@
 #include "programs/custom/custom.hpp"
 
 #include <boost/test/unit_test.hpp>
+#include <cmath>
 #include <sstream>
 
 #include "models/engines/reference/reference.hpp"
+#include "models/wafer/loader.hpp"
 #include "platforms/config/chip_profile.hpp"
 #include "platforms/config/yaml_keys.hpp"
 #include "programs/arrays/npy.hpp"
@@ -91,6 +93,21 @@ BOOST_AUTO_TEST_CASE(a_placements_constant_wins_over_a_common_one) {
       "inputs: [{array: x, values: 1}]");
   BOOST_TEST(x_at({1, 1})[0] == 3.0F);
   BOOST_TEST(x_at({1, 0})[0] == 0.5F);
+}
+
+BOOST_AUTO_TEST_CASE(entries_share_a_translation_only_if_their_constants_are_the_very_same) {
+  run("place:\n"
+      "- {region: {x: 0}, source: code/scale.s, constants: {SCALE: 0.0}}\n"
+      "- {region: {x: 1}, source: code/scale.s, constants: {SCALE: -0.0}}\n"
+      "- {region: {x: 2}, source: code/scale.s, constants: {SCALE: 0.0}}\n"
+      "inputs: [{array: x, values: 1}]");
+  BOOST_TEST(!std::signbit(x_at({0, 0})[0]));
+  BOOST_TEST(std::signbit(x_at({1, 0})[0]));
+  BOOST_TEST(!std::signbit(x_at({2, 0})[0]));
+
+  Loader loader(image);
+  BOOST_TEST(loader.code_of({0, 0}) == loader.code_of({2, 0}));
+  BOOST_TEST(loader.code_of({0, 0}) != loader.code_of({1, 0}));
 }
 
 BOOST_AUTO_TEST_CASE(outputs_are_held_to_their_tolerance) {

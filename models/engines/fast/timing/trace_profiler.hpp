@@ -28,7 +28,7 @@ class TraceProfiler final : public Profiler {
   void flush();
 
  private:
-  /// How often a trace has been run through, and one of the PEs that did.
+  /// How often the PEs of one program have run through a trace, and one of them.
   struct Passes {
     const Trace* trace = nullptr;
     Coord at;
@@ -39,8 +39,8 @@ class TraceProfiler final : public Profiler {
   void add_wait(Site site, std::int32_t beat, Stall cause, Cycle end);
   std::int32_t go_on_to(Site site, Cycle cycle);
 
-  /// By the traces' numbers.
-  std::vector<Passes> passes_;
+  /// By the traces' numbers. Programs with the same instructions share their traces.
+  std::vector<boost::container::small_vector<Passes, 1>> passes_;
 };
 
 }  // namespace wse::fast
