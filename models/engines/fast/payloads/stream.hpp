@@ -37,7 +37,8 @@ class alignas(64) Stream {
         source_(source),
         home_words_(home_words),
         color_(color),
-        has_branches_(has_branches) {}
+        has_branches_(has_branches),
+        is_direct_(listeners.size() == 1 && listeners.front().pe != nullptr) {}
   Stream(const Stream&) = delete;
 
   /// Found without a look at the stream, which would cost the host a cache line.
@@ -49,6 +50,8 @@ class alignas(64) Stream {
   std::span<const Listener> listeners() const { return listeners_; }
   /// Whether some router on its routes multicasts.
   bool has_branches() const { return has_branches_; }
+  /// Whether all that reads it is one core.
+  bool is_direct() const { return is_direct_; }
   /// The newest payload has the age 1.
   Word& at_age(std::uint32_t age) { return slots_[(end_ - age) & mask_]; }
   /// Positions count payloads, and wrap round.
@@ -86,6 +89,7 @@ class alignas(64) Stream {
   std::uint32_t home_words_;
   Color color_;
   bool has_branches_;
+  bool is_direct_;
 };
 
 struct Reader {

@@ -121,7 +121,8 @@ struct alignas(64) TraceHead {
 struct Trace : TraceHead, OpSequence {
   /// Only for a chosen trace.
   std::optional<Choice> choice;
-  /// The same operations with the sends as early as can be. It is made when it is first needed.
+  /// The same operations with the sends as early as can be. It is null until `put_sends_first_once`.
+  mutable std::once_flag sends_are_put_first;
   mutable std::unique_ptr<const OpSequence> sends_first;
   /// For cores with microthreads. It is empty until `list_issues_once`.
   mutable std::once_flag issues_are_listed;
@@ -153,6 +154,10 @@ struct Trace : TraceHead, OpSequence {
 
   void list_issues_once() const {
     std::call_once(issues_are_listed, [this] { issues = list_issues(*this); });
+  }
+  void put_sends_first_once() const {
+    std::call_once(sends_are_put_first,
+                   [this] { sends_first = std::make_unique<OpSequence>(with_sends_first(*this)); });
   }
   RegisterSet known_after(std::int32_t beat_count) const {
     return (std::ranges::upper_bound(known_registers, beat_count, {}, &KnownRegisters::beat) - 1)

@@ -58,14 +58,14 @@ BatchExecutor::BatchExecutor()
                       [](Cell* first, int count) { return first + count; });
 }
 
-void BatchExecutor::compute(const SimdBatch& batch, Outbox& outbox) {
+void BatchExecutor::compute(const SimdBatch& batch, Courier& courier) {
   prefetch_rows(batch);
-  load(batch, outbox);
+  load(batch, courier);
   execute(batch.ops, spaces_);
-  store(batch, outbox);
+  store(batch, courier);
 }
 
-void BatchExecutor::load(const SimdBatch& batch, Outbox& outbox) {
+void BatchExecutor::load(const SimdBatch& batch, Courier& courier) {
   using Byte = const std::byte;
   for (Cell* cell = spaces_[Space::constants]; const Word constant : batch.trace->constants) {
     (cell++)->fill(constant);
@@ -77,15 +77,16 @@ void BatchExecutor::load(const SimdBatch& batch, Outbox& outbox) {
   }
   for (const Footprint::Transfer& transfer : batch.footprint->received) {
     const auto transfer_of = [&](Pe& pe, std::size_t lane) {
-      Reader& reader = pe.inputs[transfer.queue];
-      outbox.note_read(reader);
-      return take(reader, transfer.count, lane);
+      return take(pe.inputs[transfer.queue], transfer.count, lane);
     };
     gather(rows_of<Byte>(batch, transfer_of), cells(Space::received, transfer));
+    for (const Pe* pe : batch.pes) {
+      courier.note_read(*pe->inputs[transfer.queue].stream);
+    }
   }
 }
 
-void BatchExecutor::store(const SimdBatch& batch, Outbox& outbox) {
+void BatchExecutor::store(const SimdBatch& batch, Courier& courier) {
   using Byte = std::byte;
   scatter(cells(Space::registers, all_registers), rows_of<Byte>(batch, registers_of));
   for (const ByteRange range : batch.footprint->written) {
@@ -93,9 +94,9 @@ void BatchExecutor::store(const SimdBatch& batch, Outbox& outbox) {
     scatter(cells(Space::memory, range), rows_of<Byte>(batch, memory_of));
   }
   for (const Footprint::Transfer& transfer : batch.footprint->sent) {
-    outbox.reserve(batch.pes.size() * transfer.count);
+    courier.reserve(batch.pes.size() * transfer.count);
     const auto transfer_of = [&](Pe& pe, std::size_t /*lane*/) {
-      return outbox.add(*pe.outputs[transfer.queue], transfer.count).data();
+      return courier.add(*pe.outputs[transfer.queue], transfer.count).data();
     };
     scatter(cells(Space::sent, transfer), rows_of<Byte>(batch, transfer_of));
   }

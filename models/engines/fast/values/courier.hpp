@@ -1,0 +1,108 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "models/engines/fast/core/pe.hpp"
+#include "models/engines/fast/payloads/stream_switch.hpp"
+
+namespace wse::fast {
+
+/// One thread's means of taking deferred payloads to their listeners.
+///
+/// While threads compute, others may still be reading a stream, so what is sent waits here.
+/// Afterwards each thread delivers its own parcels for direct streams, which keeps them in its
+/// host core's cache. All others are delivered color by color, as colors have no stream in common.
+class alignas(64) Courier {
+ public:
+  /// It lists the PEs that get something by their groups, which are ranges of `pes`.
+  Courier(std::span<Pe> pes, std::size_t groups) : pes_(pes), woken_(groups) {}
+
+  // While threads compute
+
+  /// Makes room for so many more payloads, so that those before them stay where they are.
+  void reserve(std::size_t count) {
+    payloads_.resize(std::max(payloads_.size(), payload_count_ + count));
+  }
+  /// Room for payloads that are to go into a stream.
+  std::span<Word> add(Stream& stream, std::size_t count) {
+    reserve(count);
+    parcels_for(stream).push_back({&stream, payload_count_, count});
+    return std::span(payloads_).subspan(std::exchange(payload_count_, payload_count_ + count),
+                                        count);
+  }
+  /// Once what has been taken from a stream is no longer needed.
+  void note_read(Stream& stream) {
+    if (stream.has_grown()) {
+      note_read_of_grown(stream);
+    }
+  }
+
+  // Once all have computed
+
+  /// The colors that `deliver` has work in.
+  ColorSet colors() const { return colors_; }
+  bool has_direct_parcels() const { return !direct_parcels_.empty(); }
+  void deliver_direct(Courier& sender);
+  void deliver(Color color, std::span<Courier> senders);
+  /// Has switches of one color pass on what they can.
+  void run(std::span<StreamSwitch* const> stream_switches);
+  /// Once all have delivered.
+  void end_wave() {
+    payload_count_ = 0;
+    colors_ = {};
+  }
+
+  /// Whoever reads the list empties it.
+  std::vector<Pe*>& woken_in(std::size_t group) { return woken_[group].pes; }
+
+ private:
+  struct Parcel {
+    Stream* stream = nullptr;
+    /// Where its payloads lie.
+    std::size_t first = 0;
+    std::size_t count = 0;
+  };
+  /// Payloads on their way into a stream.
+  struct Load {
+    Stream* stream = nullptr;
+    std::span<const Word> payloads;
+  };
+  struct alignas(64) Woken {
+    std::vector<Pe*> pes;
+  };
+
+  std::vector<Parcel>& parcels_for(const Stream& stream) {
+    if (stream.is_direct()) {
+      return direct_parcels_;
+    }
+    colors_.insert(stream.color());
+    return parcels_[stream.color()];
+  }
+  void note_read_of_grown(Stream& stream);
+  void pick_up(std::vector<Parcel>& parcels, const Courier& sender);
+  void deliver_loads();
+  static void prefetch_loads(std::span<const Load> loads);
+  void deliver_one(Load load);
+  void tell_listeners(const Stream& stream);
+  void note_drained(Stream& stream);
+  void run_stream_switches();
+
+  std::vector<Word> payloads_;
+  std::size_t payload_count_ = 0;
+  std::vector<Parcel> direct_parcels_;
+  PerColor<std::vector<Parcel>> parcels_;
+  /// Grown streams that have been read from, and are not direct.
+  PerColor<std::vector<Stream*>> read_;
+  ColorSet colors_;
+
+  std::span<Pe> pes_;
+  std::vector<Woken> woken_;
+  SpareSlots spares_;
+  std::vector<Load> loads_;
+  /// Those that may be able to pass something on.
+  std::vector<StreamSwitch*> stream_switches_;
+  std::set<Stream*> drained_;
+};
+
+}  // namespace wse::fast
