@@ -84,18 +84,24 @@ void SharedSlot::end(const Context& context) {
   is_ready_ = has_prepared_ = false;
 }
 
-/// Microthreads only delay the main thread, so an alarm that is set stays early enough.
+/// Microthreads only delay the main thread, so an alarm that is set stays early enough. It is put
+/// off where it might otherwise be the next thing to wake the core.
 void SharedSlot::set_alarm(const Context& context, bool may_stream) {
   if (may_stream && can_stream()) {
     start_streaming(context);
   }
+  if (is_streaming_ || running_.empty()) {
+    context.alarms.cancel_alarm(context.bit, now_);
+  }
   if (wait_ || context.alarms.has_alarm(context.bit, now_)) {
     return;
   }
-  int cycles = run_->steps_to_event - steps_taken_;
-  if (run_->is_event) {
+  int cycles = std::max({held_.beats, hazard().beats, 0});
+  if (!run_->is_event) {
+    cycles += run_->count - 1 - steps_taken_ + run_->cycles_to_event;
+  } else if (run_->kind == Kind::end) {
     // The end is dealt with in the last cycle before it.
-    cycles = std::max({held_.beats, hazard().beats, 0}) - (run_->kind == Kind::end ? 1 : 0);
+    --cycles;
   }
   context.alarms.set_alarm(context.bit, now_, now_ + cycles, running_.empty());
 }

@@ -22,8 +22,21 @@ bool lengthen(IssueRun& run, const IssueRun& step) {
     return false;
   }
   run.written_stride = stride;
+  run.settled_beat = step.settled_beat;
   ++run.count;
   return true;
+}
+
+/// The beats until nothing is pending any more.
+int beats_to_settle(const Pipeline& pipeline) {
+  int beats = std::max({0, pipeline.refilling().beats, pipeline.pending_store()});
+  for (int id = 0; id < register_count; ++id) {
+    beats = std::max(beats, pipeline.pending(static_cast<RegisterId>(id)));
+  }
+  for (int id = 0; id < max_descriptor_registers; ++id) {
+    beats = std::max(beats, pipeline.pending(static_cast<DescriptorId>(id)));
+  }
+  return beats;
 }
 
 class IssueLister : public CoreObserver {
@@ -44,7 +57,9 @@ class IssueLister : public CoreObserver {
     }
 
     std::vector<IssueRun>& runs = list_.runs;
-    if (!runs.empty()) {
+    list_.has_tail = trace_.to != nullptr && beat_after_previous_ < trace_.beats;
+    // The end is dealt with in the last cycle before it.
+    if (!runs.empty() && !(list_.has_tail && runs.back().least_gap() > 1)) {
       split_off_last_step();
       runs.back().is_event = true;
     }
@@ -61,7 +76,6 @@ class IssueLister : public CoreObserver {
     }
     runs.shrink_to_fit();
 
-    list_.has_tail = trace_.to != nullptr && beat_after_previous_ < trace_.beats;
     list_.events = events_of(core().counters());
     return std::move(list_);
   }
@@ -74,7 +88,8 @@ class IssueLister : public CoreObserver {
     return {.priority = core().task_state().priority,
             .pc = core().pc(),
             .first_beat = dry_run_.beat(),
-            .beat_after_previous = beat_after_previous_};
+            .beat_after_previous = beat_after_previous_,
+            .settled_beat = settled_beat_};
   }
 
   /// Of the run that is next, if it begins in this beat. Otherwise a later call replaces it.
@@ -84,15 +99,25 @@ class IssueLister : public CoreObserver {
     list_.milestones.back() = {dry_run_.beat(), TraceCounters(cycles), pipeline()};
   }
 
+  /// A core is quickest if nothing is pending and it never loses the slot. Even then it takes as
+  /// long as the trace does from where that has settled.
   void look_to_events() {
     std::vector<IssueRun>& runs = list_.runs;
+    std::int32_t event_beat = 0;
     for (std::size_t index = runs.size() - 1; index-- > 0;) {
       IssueRun& run = runs[index];
       const IssueRun& next = runs[index + 1];
       if (run.is_event) {
         continue;
       }
-      run.steps_to_event = run.count + next.steps_to_event;
+      if (next.kind == IssueRun::Kind::end) {
+        run.cycles_to_event = run.least_gap() - 1;
+        event_beat = run.last_beat() + run.cycles_to_event;
+      } else {
+        event_beat = next.is_event ? next.first_beat : event_beat;
+        run.cycles_to_event = std::max(run.least_gap() + next.count - 1 + next.cycles_to_event,
+                                       event_beat - std::max(run.last_beat(), run.settled_beat));
+      }
       if (run.kind == IssueRun::Kind::steps && !run.hold && run.priority != Priority::high &&
           (next.is_event || next.yields_to)) {
         run.yields_to = std::max(static_cast<Priority>(number(run.priority) + 1),
@@ -106,6 +131,7 @@ class IssueLister : public CoreObserver {
     find_sync_point();
     constexpr RegisterId payload_register{0};
     note_effects(next_.sync_point != nullptr ? std::optional(payload_register) : std::nullopt);
+    note_settling();
     list_.runs.push_back(next_);
   }
 
@@ -123,6 +149,7 @@ class IssueLister : public CoreObserver {
     next_.written = step.written;
     next_.store_latency = step.written.empty() ? 0 : pipeline().pending_store();
     next_.hold = {step.hold_cause, step.hold_cycles};
+    note_settling();
 
     if (!is_within_instruction_ || list_.runs.empty() || !lengthen(list_.runs.back(), next_)) {
       list_.runs.push_back(next_);
@@ -163,6 +190,12 @@ class IssueLister : public CoreObserver {
     beat_after_previous_ = next_.first_beat + 1;
   }
 
+  void note_settling() {
+    const int latency = std::max<int>({next_.store_latency, next_.register_latency,
+                                       next_.descriptor_latency, next_.least_gap()});
+    settled_beat_ = std::max(settled_beat_, next_.first_beat + latency);
+  }
+
   void split_off_last_step() {
     IssueRun last = list_.runs.back();
     if (last.count == 1) {
@@ -186,6 +219,7 @@ class IssueLister : public CoreObserver {
   IssueRun next_;
   const SyncPoint* next_sync_point_ = trace_.sync_points.data();
   std::int32_t beat_after_previous_ = 0;
+  std::int32_t settled_beat_ = beats_to_settle(pipeline());
   bool is_within_instruction_ = false;
   /// Of the last few steps, the newest first.
   std::array<ByteRange, max_store_to_load_cycles> recent_stores_;

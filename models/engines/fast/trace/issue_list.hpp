@@ -29,8 +29,8 @@ struct IssueRun {
   std::optional<Priority> yields_to;
   std::uint8_t read_count = 0;
   std::int32_t count = 1;
-  /// From its first to the next event.
-  std::int32_t steps_to_event = 0;
+  /// The fewest cycles from its last step to the next event, whatever has gone before.
+  std::int32_t cycles_to_event = 0;
   /// Where the core stands before it.
   Address pc = 0;
   /// Only for steps.
@@ -54,6 +54,12 @@ struct IssueRun {
   /// In the trace's own time: that of its first step, and the one after the step before.
   std::int32_t first_beat = 0;
   std::int32_t beat_after_previous = 0;
+  /// From then on, nothing is pending that the steps before its last have left.
+  std::int32_t settled_beat = 0;
+
+  std::int32_t last_beat() const { return first_beat + count - 1; }
+  /// The fewest cycles from a step of it to the next.
+  int least_gap() const { return std::max({1, refill.beats, hold.beats + 1}); }
 };
 
 /// Where a main thread that has been alone stands as it comes to issue a run.
