@@ -21,14 +21,20 @@ void for_each(ThreadPool& pool, std::size_t count, bool is_shared, const Job& jo
 
 }  // namespace
 
-void DeferredValues::catch_up() {
-  if (planners_.empty()) {
-    planners_.resize(std::clamp<std::size_t>(pes_.size() / least_group_pes, 1, pool_.size()));
-    executors_.resize(pool_.size());
-    while (couriers_.size() < executors_.size()) {
-      couriers_.emplace_back(pes_, planners_.size());
-    }
+DeferredValues::DeferredValues(Mesh& mesh, std::size_t kept_payloads, ThreadPool& pool)
+    : pes_(mesh.pes()),
+      stream_switches_(mesh.stream_switches()),
+      pool_(pool),
+      planners_(std::clamp<std::size_t>(pes_.size() / least_group_pes, 1, pool.size())) {
+  const std::size_t kept_words =
+      std::min(kept_payloads / std::max<std::size_t>(pes_.size(), 1), most_waiting_payloads);
+  while (std::ssize(couriers_) < pool.size()) {
+    couriers_.emplace_back(pes_, planners_.size(), kept_words);
   }
+}
+
+void DeferredValues::catch_up() {
+  executors_.resize(pool_.size());
   pool_.for_each(max_colors, 1, [&](int member, std::size_t color) {
     couriers_[member].run(stream_switches_[static_cast<Color>(color)]);
   });
@@ -41,6 +47,8 @@ void DeferredValues::catch_up() {
     compute_wave(op_count >= least_shared_ops);
     deliver(op_count >= least_shared_ops);
   }
+  // The last plan may have drained some streams.
+  deliver(/*is_shared=*/false);
 }
 
 void DeferredValues::wake_all() {
@@ -65,14 +73,14 @@ void DeferredValues::plan(Turn turn) {
   for (const WavePlanner& planner : planners_) {
     looks += planner.candidates(turn);
   }
-  for_each(pool_, planners_.size(), looks >= least_shared_looks, [&](int /*member*/, std::size_t group) {
+  for_each(pool_, planners_.size(), looks >= least_shared_looks, [&](int member, std::size_t group) {
     for (Courier& courier : couriers_) {
       for (Pe* pe : courier.woken_in(group)) {
         planners_[group].wake(*pe);
       }
       courier.woken_in(group).clear();
     }
-    planners_[group].plan(turn);
+    planners_[group].plan(turn, couriers_[member]);
   });
 }
 
@@ -91,11 +99,6 @@ void DeferredValues::compute_wave(bool is_shared) {
 }
 
 void DeferredValues::deliver(bool is_shared) {
-  if (std::ranges::any_of(couriers_, &Courier::has_direct_parcels)) {
-    for_each(pool_, couriers_.size(), is_shared, [&](int member, std::size_t sender) {
-      couriers_[member].deliver_direct(couriers_[sender]);
-    });
-  }
   ColorSet in_use;
   for (const Courier& courier : couriers_) {
     in_use |= courier.colors();
@@ -107,6 +110,11 @@ void DeferredValues::deliver(bool is_shared) {
   for_each(pool_, colors.size(), is_shared, [&](int member, std::size_t index) {
     couriers_[member].deliver(colors[index], couriers_);
   });
+  if (std::ranges::any_of(couriers_, &Courier::has_direct_parcels)) {
+    for_each(pool_, couriers_.size(), is_shared, [&](int member, std::size_t sender) {
+      couriers_[member].deliver_direct(couriers_[sender]);
+    });
+  }
   std::ranges::for_each(couriers_, &Courier::end_wave);
 }
 

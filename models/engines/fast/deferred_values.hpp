@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/engines/fast/mesh/mesh.hpp"
 #include "models/engines/fast/values/wave_planner.hpp"
 #include "models/support/thread_pool.hpp"
 
@@ -17,9 +18,8 @@ namespace wse::fast {
 /// work. So their data seldom move from one host core's cache to another's.
 class DeferredValues {
  public:
-  DeferredValues(std::span<Pe> pes, const PerColor<std::vector<StreamSwitch*>>& stream_switches,
-                 ThreadPool& pool)
-      : pes_(pes), stream_switches_(stream_switches), pool_(pool) {}
+  /// `kept_payloads` is as in the engine's options.
+  DeferredValues(Mesh& mesh, std::size_t kept_payloads, ThreadPool& pool);
 
   /// Each PE's pending operations must say what it owes. What is overdue must be all that the
   /// timing had passed at some one cycle.

@@ -27,6 +27,8 @@ struct FastOptions {
   /// Ends an epoch early where one PE's values would cost the host more than this, in units of one
   /// FP32 element. An interrupted run must still compute what it has deferred.
   std::optional<std::int64_t> epoch_host_cost;
+  /// A stream that has grown keeps its room, up to this many payloads divided by the number of PEs.
+  std::size_t kept_payloads = std::size_t{1} << 20;
   /// Timing that repeats itself is looked into only if that could spare so many cycles.
   Cycles least_skip_cycles = 2048;
   /// If more than this share of the cores need eager values, all get them.

@@ -46,7 +46,7 @@ Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh,
       strips_(mesh.blocks(), mesh.strip_blocks(), mesh.buffer_plan().topology().hop_cycles().least,
               pool_),
       eager_region_(mesh, options.largest_eager_share),
-      deferred_values_(mesh.pes(), mesh.stream_switches(), pool_),
+      deferred_values_(mesh, options.kept_payloads, pool_),
       fast_forwarder_(mesh.blocks(), pool_, runners_, options.round_cycles,
                       options.least_skip_cycles) {
   runners_.reserve(pool_.size());

@@ -24,16 +24,6 @@ StreamSwitch* sole_stream_switch_awaiting(const Stream& stream, std::size_t coun
 
 }  // namespace
 
-/// No other thread looks at a direct stream now.
-void Courier::note_read_of_grown(Stream& stream) {
-  if (stream.is_direct()) {
-    stream.shrink(spares_);
-  } else {
-    colors_.insert(stream.color());
-    read_[stream.color()].push_back(&stream);
-  }
-}
-
 void Courier::deliver_direct(Courier& sender) {
   pick_up(sender.direct_parcels_, sender);
   deliver_loads();
@@ -75,9 +65,12 @@ void Courier::deliver_loads() {
 /// To shrink a stream takes a look at all its listeners, so one with many waits until all have
 /// read.
 void Courier::note_drained(Stream& stream) {
+  if (!is_too_large(stream)) {
+    return;
+  }
   if (stream.listeners().size() == 1) {
     stream.shrink(spares_);
-  } else if (stream.has_grown()) {
+  } else {
     drained_.insert(&stream);
   }
 }

@@ -15,8 +15,10 @@ namespace wse::fast {
 /// host core's cache. All others are delivered color by color, as colors have no stream in common.
 class alignas(64) Courier {
  public:
-  /// It lists the PEs that get something by their groups, which are ranges of `pes`.
-  Courier(std::span<Pe> pes, std::size_t groups) : pes_(pes), woken_(groups) {}
+  /// It lists the PEs that get something by their groups, which are ranges of `pes`. A stream with
+  /// room for no more than `kept_words` need not shrink.
+  Courier(std::span<Pe> pes, std::size_t groups, std::size_t kept_words)
+      : kept_words_(kept_words), pes_(pes), woken_(groups) {}
 
   // While threads compute
 
@@ -31,11 +33,16 @@ class alignas(64) Courier {
     return std::span(payloads_).subspan(std::exchange(payload_count_, payload_count_ + count),
                                         count);
   }
-  /// Once what has been taken from a stream is no longer needed.
+  /// The stream shrinks with the next delivery, if it can.
   void note_read(Stream& stream) {
-    if (stream.has_grown()) {
-      note_read_of_grown(stream);
+    if (is_too_large(stream)) {
+      colors_.insert(stream.color());
+      read_[stream.color()].push_back(&stream);
     }
+  }
+  /// The same for a batch, at a time when no other thread looks at a direct stream.
+  void note_read_by_batch(Stream& stream) {
+    stream.is_direct() ? note_drained(stream) : note_read(stream);
   }
 
   // Once all have computed
@@ -79,7 +86,9 @@ class alignas(64) Courier {
     colors_.insert(stream.color());
     return parcels_[stream.color()];
   }
-  void note_read_of_grown(Stream& stream);
+  bool is_too_large(const Stream& stream) const {
+    return stream.has_grown() && stream.capacity() > kept_words_;
+  }
   void pick_up(std::vector<Parcel>& parcels, const Courier& sender);
   void deliver_loads();
   static void prefetch_loads(std::span<const Load> loads);
@@ -92,10 +101,11 @@ class alignas(64) Courier {
   std::size_t payload_count_ = 0;
   std::vector<Parcel> direct_parcels_;
   PerColor<std::vector<Parcel>> parcels_;
-  /// Grown streams that have been read from, and are not direct.
+  /// Streams that are too large, and have been read from.
   PerColor<std::vector<Stream*>> read_;
   ColorSet colors_;
 
+  std::size_t kept_words_;
   std::span<Pe> pes_;
   std::vector<Woken> woken_;
   SpareSlots spares_;

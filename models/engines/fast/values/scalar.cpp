@@ -197,9 +197,8 @@ constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 }  // namespace
 
 // Inlined into the timing, this loop would have no registers of its own.
-[[gnu::noinline]] void compute_ops(Pe& pe, std::int32_t first_op, std::int32_t end_op) {
-  const Word* const constants = pe.trace()->constants.data();
-  for (const Op& op : std::span(pe.trace()->ops).subspan(first_op, end_op - first_op)) {
+[[gnu::noinline]] void compute_ops(Pe& pe, std::span<const Op> ops, const Word* constants) {
+  for (const Op& op : ops) {
     routines[number(op.form) * most_rows | op.row](op, pe, constants);
   }
 }

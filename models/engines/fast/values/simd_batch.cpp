@@ -81,7 +81,7 @@ void BatchExecutor::load(const SimdBatch& batch, Courier& courier) {
     };
     gather(rows_of<Byte>(batch, transfer_of), cells(Space::received, transfer));
     for (const Pe* pe : batch.pes) {
-      courier.note_read(*pe->inputs[transfer.queue].stream);
+      courier.note_read_by_batch(*pe->inputs[transfer.queue].stream);
     }
   }
 }

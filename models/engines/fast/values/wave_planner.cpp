@@ -5,12 +5,13 @@
 
 #include "models/engines/fast/host/prefetch.hpp"
 #include "models/engines/fast/timing/threads.hpp"
+#include "models/engines/fast/values/scalar.hpp"
 
 namespace wse::fast {
 namespace {
 
-/// A PE whose stream has grown beyond this lets its listeners go first.
-constexpr std::size_t most_waiting_payloads = std::size_t{4} * max_transfers;
+/// A trace that costs no more than this is not worth bringing into the lanes.
+constexpr std::int64_t most_cost_of_short_trace = 8;
 
 /// Whether the PE's first pending trace waits for the values of microthreads.
 bool awaits_microthreads(const Pe& pe, const Trace& trace) {
@@ -70,21 +71,56 @@ bool has_microthread_far_ahead(const Pe& pe) {
   return false;
 }
 
-void compute_microthreads(Pe& pe, Courier& courier) {
-  for (const MicrothreadId id : pe.threads->unfinished) {
-    const int count = computable_elements(pe, id);
-    if (count == 0) {
-      continue;
-    }
-    const AsyncOp& op = *pe.threads->values[id].op();
-    pe.threads->compute_values(
-        pe, id, count,
-        op.output != no_queue ? courier.add(*pe.outputs[queue_number(buffer_of(op.output))], count)
-                              : std::span<Word>());
-    if (op.input != no_queue) {
-      courier.note_read(*pe.inputs[queue_number(buffer_of(op.input))].stream);
+/// Returns whether it could go on.
+bool compute_microthread(Pe& pe, MicrothreadId id, Courier& courier) {
+  const int count = computable_elements(pe, id);
+  if (count == 0) {
+    return false;
+  }
+  const AsyncOp& op = *pe.threads->values[id].op();
+  pe.threads->compute_values(
+      pe, id, count,
+      op.output != no_queue ? courier.add(*pe.outputs[queue_number(buffer_of(op.output))], count)
+                            : std::span<Word>());
+  if (op.input != no_queue) {
+    courier.note_read(*pe.inputs[queue_number(buffer_of(op.input))].stream);
+  }
+  return true;
+}
+
+/// Returns whether any could go on.
+bool compute_receivers(Pe& pe, Courier& courier) {
+  bool has_gone_on = false;
+  for (const MicrothreadId id : pe.threads ? pe.threads->unfinished : MicrothreadSet{}) {
+    if (const AsyncOp& op = *pe.threads->values[id].op(); op.input != no_queue && op.output == no_queue) {
+      has_gone_on |= compute_microthread(pe, id, courier);
     }
   }
+  return has_gone_on;
+}
+
+void note_computed(Pe& pe, std::size_t op_count) {
+  const auto count = static_cast<std::int32_t>(op_count);
+  pe.next_op += count;
+  pe.pending.owed_ops -= count;
+  pe.pending.overdue_ops -= count;
+}
+
+/// Computes the first pending trace, if the timing has left it behind and it is short and uses no
+/// queue. Returns whether it is such a one.
+bool compute_short_trace(Pe& pe) {
+  if (pe.pending.timed == 0) {
+    return false;
+  }
+  const Trace& trace = *pe.pending.traces.front();
+  if (trace.host_cost > most_cost_of_short_trace || !trace.retired.empty() ||
+      !trace.footprint.received.empty() || !trace.footprint.sent.empty()) {
+    return false;
+  }
+  const auto ops = std::span(pe.pending.first_sequence().ops).subspan(pe.next_op);
+  compute_ops(pe, ops, trace.constants.data());
+  note_computed(pe, ops.size());
+  return true;
 }
 
 /// The first operation of the PE's trace whose payload is not there yet.
@@ -145,7 +181,7 @@ std::size_t WavePlanner::candidates(Turn turn) const {
   return stuck_.size();
 }
 
-void WavePlanner::plan(Turn turn) {
+void WavePlanner::plan(Turn turn, Courier& courier) {
   wave_.by_part.clear();
   wave_.threaded.clear();
   if (turn == Turn::held_back) {
@@ -154,7 +190,7 @@ void WavePlanner::plan(Turn turn) {
     std::vector<Pe*>& pes = turn == Turn::ready ? woken_ : stuck_;
     for (std::size_t index = 0; index < pes.size(); ++index) {
       prefetch_pending(std::span(pes).subspan(index));
-      turn == Turn::ready ? look_at(*pes[index]) : look_at_stuck(*pes[index]);
+      turn == Turn::ready ? look_at(*pes[index], courier) : look_at_stuck(*pes[index]);
     }
     pes.clear();
   }
@@ -165,10 +201,13 @@ void WavePlanner::Wave::add(Pe& pe, std::int32_t end_op) {
   by_part[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(&pe);
 }
 
-/// It stays woken if it can go on.
-void WavePlanner::look_at(Pe& pe) {
+/// What gains nothing from lanes and sends nothing is computed at once. The PE stays woken if it can
+/// go on.
+void WavePlanner::look_at(Pe& pe, Courier& courier) {
   PendingOps& pending = pe.pending;
-  drop_finished_traces(pe);
+  do {
+    drop_finished_traces(pe);
+  } while (compute_short_trace(pe) || compute_receivers(pe, courier));
   const bool has_ops = pending.owed_ops > 0 && pending.traces.front()->retired.empty();
   const std::int32_t end = has_ops ? std::ssize(pending.traces.front()->ops) : 0;
   if (has_ops && end - pe.next_op <= pending.owed_ops && end_of_supply(pe) == end) {
@@ -230,16 +269,15 @@ void WavePlanner::add_batches(std::span<Pe* const> pes, SimdBatch work) {
 void compute_batch(const SimdBatch& batch, BatchExecutor& executor, Courier& courier) {
   if (batch.trace == nullptr) {
     for (Pe* pe : batch.pes) {
-      compute_microthreads(*pe, courier);
+      for (const MicrothreadId id : pe->threads->unfinished) {
+        compute_microthread(*pe, id, courier);
+      }
     }
     return;
   }
   executor.compute(batch, courier);
-  const auto count = static_cast<std::int32_t>(batch.ops.size());
   for (Pe* pe : batch.pes) {
-    pe->next_op += count;
-    pe->pending.owed_ops -= count;
-    pe->pending.overdue_ops -= count;
+    note_computed(*pe, batch.ops.size());
   }
 }
 

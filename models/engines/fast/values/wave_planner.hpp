@@ -8,6 +8,9 @@
 
 namespace wse::fast {
 
+/// A PE whose stream has grown beyond this lets its listeners go first.
+inline constexpr std::size_t most_waiting_payloads = std::size_t{4} * max_transfers;
+
 /// Finds out which of a group of PEs can go on with their deferred values, and puts those into
 /// batches. Planners of different groups work side by side.
 class alignas(64) WavePlanner {
@@ -27,7 +30,7 @@ class alignas(64) WavePlanner {
   /// How many PEs it has to look at in that turn.
   std::size_t candidates(Turn turn) const;
   /// The last wave must have been computed.
-  void plan(Turn turn);
+  void plan(Turn turn, Courier& courier);
 
   /// A batch without a trace is of PEs whose microthreads compute, in place of their main threads.
   std::span<const SimdBatch> batches() const { return batches_; }
@@ -44,7 +47,7 @@ class alignas(64) WavePlanner {
     void add(Pe& pe, std::int32_t end_op);
   };
 
-  void look_at(Pe& pe);
+  void look_at(Pe& pe, Courier& courier);
   void look_at_stuck(Pe& pe);
   void make_batches();
   void add_batches(std::span<Pe* const> pes, SimdBatch work);

@@ -77,6 +77,7 @@ FastOptions in_small_pieces(const Image& image) {
   return {.threads = threads[variety / row_bits.size() % threads.size()],
           .round_cycles = static_cast<Cycles>(1 + variety % 7),
           .epoch_cycles = 97,
+          .kept_payloads = variety % 3 == 0 ? FastOptions{}.kept_payloads : 0,
           .least_skip_cycles = 1,
           .largest_eager_share = variety % 5 == 0 ? 0.5 : 1,
           .row_bits = row_bits[variety % row_bits.size()],
