@@ -73,9 +73,8 @@ constexpr auto loops = loops_of(std::make_index_sequence<std::size(table::rows)>
 
 }  // namespace
 
-void compute_by_row(std::uint8_t row, Elements<std::byte> results, const SourceElements& sources,
-                    int count) {
-  loops[row](results, sources, count);
+const Loop* loops_of_target() {
+  return loops.data();
 }
 
 }  // namespace wse::HWY_NAMESPACE
@@ -84,11 +83,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wse {
 
-HWY_EXPORT(compute_by_row);
+HWY_EXPORT(loops_of_target);
 
 void compute_elements(std::uint8_t row, Elements<std::byte> results, const SourceElements& sources,
                       int count) {
-  HWY_DYNAMIC_DISPATCH(compute_by_row)(row, results, sources, count);
+  static const auto* const loops = HWY_DYNAMIC_DISPATCH(loops_of_target)();
+  loops[row](results, sources, count);
 }
 
 }  // namespace wse

@@ -84,7 +84,6 @@ struct alignas(64) Pe {
 
   /// Complete only once it has stopped or left its trace.
   alignas(64) Counters counters;
-  Word temporary = 0;
   /// How far into its trace a profile has counted.
   std::int32_t profiled_beats = 0;
   Memory memory;

@@ -17,6 +17,10 @@ Operand in_memory(Address address, std::uint8_t bytes) {
   return {.at = address, .space = Space::memory, .bytes = bytes};
 }
 
+std::string_view move_of(Operand memory) {
+  return memory.bytes == word_bytes ? "mov" : "mov16";
+}
+
 /// Adds `next` to a vector as its last element, if every operand keeps to a stride.
 bool lengthen(Op& vector, const Op& next) {
   Op longer = vector;
@@ -278,12 +282,12 @@ void TraceBuilder::build_load(std::int32_t id, Operand memory) {
     has_loaded_guarded_word_ = has_loaded_guarded_word_ || !words_.contains(memory.at);
     write_known(id);
   } else {
-    emit("mov", write_register(id), memory);
+    emit(move_of(memory), write_register(id), memory);
   }
 }
 
 void TraceBuilder::build_store(std::int32_t id, Operand memory) {
-  emit("mov", memory, read_register(id));
+  emit(move_of(memory), memory, read_register(id));
   if (memory.bytes == word_bytes && known_.contains(static_cast<RegisterId>(id)) &&
       policy_.steers(memory.at)) {
     words_.learn({memory.at, values_[id]});

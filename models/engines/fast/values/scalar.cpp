@@ -8,62 +8,85 @@
 namespace wse::fast {
 namespace {
 
-/// Carries out an operation for one PE, given its trace's constants.
-using Routine = void (*)(const Op&, Pe&, const Word*);
+struct Frame;
+/// Carries out an operation for one PE, and ends by calling the routine of the next. The host
+/// guesses those many jumps better than one call in a loop.
+using Routine = void (*)(const Op* op, const Op* end, Pe&, Frame&);
 constexpr std::size_t most_rows = 256;
+/// A compiler that does not optimise makes the calls nest.
+constexpr std::ptrdiff_t longest_chain = 64;
 
-template <class Stored>
-Word load(const void* first, Address offset = 0) {
-  Stored value = 0;
-  std::memcpy(&value, static_cast<const std::byte*>(first) + offset, sizeof value);
+struct Frame {
+  /// Where the spaces before memory start.
+  EnumArray<Space, const std::byte*, number(Space::memory)> at_hand;
+  /// By form, and within that by row.
+  const Routine* routines = nullptr;
+  Word temporary = 0;
+};
+
+[[gnu::always_inline]] inline void go_on_with(const Op* op, const Op* end, Pe& pe, Frame& frame) {
+  if (op != end) {
+    frame.routines[number(op->form) * most_rows | op->row](op, end, pe, frame);
+  }
+}
+
+template <int bytes>
+Word load(const std::byte* place) {
+  Word value = 0;
+  std::memcpy(&value, place, bytes);
   return value;
 }
 
 /// One PE's side of the spaces that operands lie in.
 class Operands {
  public:
-  Operands(Pe& pe, const Word* constants) : pe_(pe), constants_(constants) {}
+  Operands(Pe& pe, Frame& frame) : pe_(pe), frame_(frame) {}
 
-  /// A register or a constant.
   Word at_hand(const Operand& operand) const {
-    return load<Word>(operand.space == Space::registers ? pe_.registers.data() : constants_,
-                      operand.at);
+    return load<word_bytes>(frame_.at_hand[operand.space] + operand.at);
   }
-  Word loaded(const Operand& operand, int element) const {
-    const std::byte* place = pe_.readable(operand.at + element * operand.stride);
-    return operand.bytes == word_bytes ? load<Word>(place) : load<std::uint16_t>(place);
+  template <int bytes>
+  Word loaded(Address address) const {
+    return load<bytes>(pe_.readable(address));
   }
   Word received(const Operand& operand) { return pe_.inputs[operand.queue()].take(); }
 
+  template <int bytes>
   Word read(const Op& op, int index, int element) {
     const Operand& operand = op.operands[index];
     if (operand.space == Space::memory) {
-      return loaded(operand, element);
+      return loaded<bytes>(operand.at + element * operand.stride);
     }
     if (operand.space == Space::received) {
       return operand.queue() < clock_input ? received(operand) : read_clock(op, operand.queue());
     }
-    return operand.space == Space::temporary ? pe_.temporary : at_hand(operand);
+    return at_hand(operand);
   }
 
-  void set_register(const Operand& operand, Word value) { pe_.registers[operand.index()] = value; }
-  void store(const Operand& operand, int element, Word value) {
-    std::byte* place = pe_.writable(operand.at + element * operand.stride);
+  std::byte* register_of(const Operand& operand) const {
+    return reinterpret_cast<std::byte*>(pe_.registers.data()) + operand.at;
+  }
+  void set_register(const Operand& operand, Word value) const {
+    std::memcpy(register_of(operand), &value, word_bytes);
+  }
+  template <int bytes>
+  void store(Address address, Word value) {
+    std::byte* place = pe_.writable(address);
     pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = place;
-    operand.bytes == word_bytes ? std::memcpy(place, &value, word_bytes)
-                                : std::memcpy(place, &value, word_bytes / 2);
+    std::memcpy(place, &value, bytes);
   }
   void send(const Operand& operand, Word value) { pe_.outputs[operand.queue()]->push(value); }
 
+  template <int bytes>
   void write(const Operand& operand, int element, Word value) {
     if (operand.space == Space::registers) {
       set_register(operand, value);
     } else if (operand.space == Space::memory) {
-      store(operand, element, value);
+      store<bytes>(operand.at + element * operand.stride, value);
     } else if (operand.space == Space::sent) {
       send(operand, value);
     } else {
-      pe_.temporary = value;
+      frame_.temporary = value;
     }
   }
 
@@ -75,26 +98,29 @@ class Operands {
   }
 
   Pe& pe_;
-  const Word* constants_;
+  Frame& frame_;
 };
 
-[[gnu::flatten]] void compute_vector(const Op& op, Pe& pe, const Word* constants) {
+/// The size of a source's elements. A dot product's first is its sum so far.
+constexpr int source_bytes(const InstructionSpec& spec, int source) {
+  return spec.element_bytes[spec.action == Action::dot ? source : source + 1];
+}
+
+[[gnu::flatten]] void compute_within_pages(const Op& op, Pe& pe, Frame& frame) {
   const InstructionSpec& spec = table::rows[op.row];
   const Operand& result = op.operands[0];
-  auto* const registers = reinterpret_cast<std::byte*>(pe.registers.data());
   if (result.space == Space::registers && spec.element_bytes[0] < word_bytes) {
     pe.registers[result.index()] = static_cast<std::uint16_t>(pe.registers[result.index()]);
   }
-  const Elements<std::byte> results{
-      result.space == Space::memory ? pe.writable(result.at) : registers + result.at,
-      result.stride};
+  const Elements<std::byte> results{result.space == Space::memory
+                                        ? pe.writable(result.at)
+                                        : Operands(pe, frame).register_of(result),
+                                    result.stride};
 
   // A source that the instruction lacks is never read.
   const auto elements_of = [&](const Operand& source) -> Elements<const std::byte> {
-    const std::byte* at_hand = source.space == Space::constants
-                                   ? reinterpret_cast<const std::byte*>(constants)
-                                   : registers;
-    return {source.space == Space::memory ? pe.readable(source.at) : at_hand + source.at,
+    return {source.space == Space::memory ? pe.readable(source.at)
+                                          : frame.at_hand[source.space] + source.at,
             source.stride};
   };
   const auto& [unused, a, b, c] = op.operands;
@@ -104,11 +130,11 @@ class Operands {
   compute_elements(op.row, results, sources, op.count);
 }
 
-void compute_long_vector(const Op& whole, Pe& pe, const Word* constants) {
-  for (Op rest = whole; rest.count > 0;) {
+void compute_across_pages(Op rest, Pe& pe, Frame& frame) {
+  while (rest.count > 0) {
     Op piece = rest;
     piece.count = elements_in_pages(rest);
-    compute_vector(piece, pe, constants);
+    compute_within_pages(piece, pe, frame);
     rest.count -= piece.count;
     for (Operand& operand : rest.operands) {
       operand.at += piece.count * operand.stride;
@@ -116,50 +142,63 @@ void compute_long_vector(const Op& whole, Pe& pe, const Word* constants) {
   }
 }
 
+template <Form form>
+void compute_vector(const Op* op, const Op* end, Pe& pe, Frame& frame) {
+  form == Form::vector ? compute_within_pages(*op, pe, frame) : compute_across_pages(*op, pe, frame);
+  go_on_with(op + 1, end, pe, frame);
+}
+
 template <std::size_t Row>
-[[gnu::flatten, gnu::noinline]] void compute_any(const Op& op, Pe& pe, const Word* constants) {
+[[gnu::flatten, gnu::noinline]] void compute_any(const Op* op, const Op* end, Pe& pe, Frame& frame) {
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int count = source_count(spec);
-  Operands operands(pe, constants);
-  for (int element = 0; element < op.count; ++element) {
-    const Word a = operands.read(op, 1, element);
-    const Word b = count > 1 ? operands.read(op, 2, element) : 0;
-    const Word c = count > 2 ? operands.read(op, 3, element) : 0;
-    operands.write(op.operands[0], element, spec.evaluate(a, b, c));
+  Operands operands(pe, frame);
+  for (int element = 0; element < op->count; ++element) {
+    std::array<Word, max_sources> sources{operands.read<source_bytes(spec, 0)>(*op, 1, element)};
+    if constexpr (count > 1) {
+      sources[1] = operands.read<source_bytes(spec, 1)>(*op, 2, element);
+    }
+    if constexpr (count > 2) {
+      sources[2] = operands.read<source_bytes(spec, 2)>(*op, 3, element);
+    }
+    operands.write<spec.element_bytes[0]>(op->operands[0], element,
+                                          spec.evaluate(sources[0], sources[1], sources[2]));
   }
+  go_on_with(op + 1, end, pe, frame);
 }
 
 template <std::size_t Row, Form form>
-[[gnu::flatten]] void compute_in_form(const Op& op, Pe& pe, const Word* constants) {
+[[gnu::flatten]] void compute_in_form(const Op* op, const Op* end, Pe& pe, Frame& frame) {
   // This leaves the usual way without a call, and so without registers to save.
-  if (form == Form::storing && !pe.pages.holds(op.operands[0].at)) [[unlikely]] {
-    compute_any<Row>(op, pe, constants);
+  if (form == Form::storing && !pe.pages.holds(op->operands[0].at)) [[unlikely]] {
+    compute_any<Row>(op, end, pe, frame);
     return;
   }
 
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int last = source_count(spec) - 1;
-  Operands operands(pe, constants);
-  std::array<Word, max_operands - 1> sources{};
+  Operands operands(pe, frame);
+  std::array<Word, max_sources> sources{};
   for (int index = 0; index < last; ++index) {
-    sources[index] = operands.at_hand(op.operands[1 + index]);
+    sources[index] = operands.at_hand(op->operands[1 + index]);
   }
   if constexpr (form == Form::receiving) {
-    sources[last] = operands.received(op.operands[1 + last]);
+    sources[last] = operands.received(op->operands[1 + last]);
   } else if constexpr (form == Form::loading) {
-    sources[last] = operands.loaded(op.operands[1 + last], 0);
+    sources[last] = operands.loaded<source_bytes(spec, last)>(op->operands[1 + last].at);
   } else {
-    sources[last] = operands.at_hand(op.operands[1 + last]);
+    sources[last] = operands.at_hand(op->operands[1 + last]);
   }
 
   const Word result = spec.evaluate(sources[0], sources[1], sources[2]);
   if constexpr (form == Form::sending) {
-    operands.send(op.operands[0], result);
+    operands.send(op->operands[0], result);
   } else if constexpr (form == Form::storing) {
-    operands.store(op.operands[0], 0, result);
+    operands.store<spec.element_bytes[0]>(op->operands[0].at, result);
   } else {
-    operands.set_register(op.operands[0], result);
+    operands.set_register(op->operands[0], result);
   }
+  go_on_with(op + 1, end, pe, frame);
 }
 
 template <Form form, std::size_t Row>
@@ -167,10 +206,8 @@ constexpr Routine routine_of() {
   if constexpr (constexpr Action action = table::rows[Row].action;
                 action != Action::compute && action != Action::dot) {
     return nullptr;
-  } else if constexpr (form == Form::vector) {
-    return compute_vector;
-  } else if constexpr (form == Form::long_vector) {
-    return compute_long_vector;
+  } else if constexpr (form == Form::vector || form == Form::long_vector) {
+    return compute_vector<form>;
   } else if constexpr (form == Form::any) {
     return compute_any<Row>;
   } else {
@@ -191,16 +228,21 @@ constexpr auto all_routines(std::index_sequence<Forms...> /*all*/) {
   return all;
 }
 
-/// By form, and within that by row.
 constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 
 }  // namespace
 
-// Inlined into the timing, this loop would have no registers of its own.
-[[gnu::noinline]] void compute_ops(Pe& pe, std::span<const Op> ops, const Word* constants) {
-  for (const Op& op : ops) {
-    routines[number(op.form) * most_rows | op.row](op, pe, constants);
+void compute_ops(Pe& pe, std::span<const Op> ops, const Word* constants) {
+  Frame frame{.routines = routines.data()};
+  frame.at_hand[Space::temporary] = reinterpret_cast<const std::byte*>(&frame.temporary);
+  frame.at_hand[Space::registers] = reinterpret_cast<const std::byte*>(pe.registers.data());
+  frame.at_hand[Space::constants] = reinterpret_cast<const std::byte*>(constants);
+  const Op* first = ops.data();
+  const Op* const end = first + ops.size();
+  for (; end - first > longest_chain; first += longest_chain) [[unlikely]] {
+    go_on_with(first, first + longest_chain, pe, frame);
   }
+  go_on_with(first, end, pe, frame);
 }
 
 }  // namespace wse::fast
