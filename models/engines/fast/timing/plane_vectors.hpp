@@ -67,6 +67,9 @@ class PlaneVectors {
   friend HWY_ATTR HWY_INLINE bool any(PlaneVectors bits) {
     Vector all = hn::Zero(tag);
     FOR_EACH_VECTOR(index) all |= bits.vectors_[index];
+#if HWY_TARGET <= HWY_AVX2
+    if constexpr (word_count == 2) return _mm_testz_si128(all.raw, all.raw) == 0;
+#endif
     return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
   }
   friend HWY_ATTR HWY_INLINE void count(PlaneCounter& counter, PlaneVectors ones) {

@@ -32,10 +32,14 @@ class RouterStep {
         now_(now),
         slot_(planes.ring.slot_of(now)),
         round_(round),
-        events_(events) {}
+        events_(events),
+        wanted_(narrowed<kind>(planes.wanted)),
+        holding_(narrowed<kind>(planes.holding)) {}
 
   HWY_INLINE void run_routers() {
     step_routers();
+    planes_.wanted = wanted_;
+    planes_.holding = holding_;
     events_.routed = moves_;
     Moves& log = planes_.log.at(now_);
     log.pushed |= moves_.pushed;
@@ -74,10 +78,10 @@ class RouterStep {
     events_.admitting = inputs;
 
     BufferSet sources;
-    for (const BufferId buffer : outputs) {
+    for (const BufferId buffer : narrowed<kind>(outputs)) {
       if (const RouterOutput& output = planes_.output(buffer); !takes_part(output)) {
         planes_.may_send.insert(buffer);
-        planes_.wanted.insert(buffer);
+        wanted_.insert(buffer);
       } else if (bid(buffer)) {
         moves_.pushed.insert(buffer);
         sources |= narrowed<kind>(output.sources);
@@ -89,7 +93,7 @@ class RouterStep {
       }
     }
 
-    for (const BufferId buffer : inputs | (sources & planes_.holding)) {
+    for (const BufferId buffer : narrowed<kind>(inputs | (sources & holding_))) {
       release(buffer, inputs.contains(buffer));
     }
     events_.has_moved_tokens = any(moved_tokens_);
@@ -122,12 +126,12 @@ class RouterStep {
     const Bits bids = pending & can_move(output);
     put(round_moves(output), bids);
     put(output.pending, pending ^ bids);
-    planes_.wanted.assign(buffer, any(pending ^ bids));
+    wanted_.assign(buffer, any(pending ^ bids));
     return any(bids);
   }
 
   /// A link goes to the first bidder after its last color, or else to the first of all.
-  HWY_INLINE void take_turns(BufferSet link) const {
+  HWY_INLINE void take_turns(BufferSet link) {
     Bits has_early_bid;
     Bits has_bid;
     for (const BufferId buffer : link& moves_.pushed) {
@@ -149,7 +153,7 @@ class RouterStep {
       if (any(losers)) {
         put(round_moves(output), bids ^ losers);
         include(output.pending, losers);
-        planes_.wanted.insert(buffer);
+        wanted_.insert(buffer);
         planes_.may_send.insert(buffer);
       }
       is_taken = is_taken | (bids ^ losers);
@@ -161,14 +165,14 @@ class RouterStep {
     RouterInput& input = planes_.input(buffer);
     const Bits offered = has_admitted ? Bits(input.admitted) | input.held : Bits(input.held);
     Bits held;
-    if (!narrowed<kind>(input.outputs & planes_.wanted).empty()) {
+    if (!narrowed<kind>(input.outputs & wanted_).empty()) {
       for (const CrossbarPath& path : input.paths) {
         held = held | (Bits(path.routed) & path.output->pending);
       }
       held = held & offered;
     }
     put(input.held, held);
-    planes_.holding.assign(buffer, any(held));
+    holding_.assign(buffer, any(held));
 
     const Bits released = offered ^ held;
     put(round_moves(input), released);
@@ -187,6 +191,9 @@ class RouterStep {
   const HistorySlot slot_;
   const int round_;
   StepEvents& events_;
+  /// The planes' own, while they can be in the host's registers.
+  BufferSet wanted_;
+  BufferSet holding_;
   Moves moves_;
   Bits moved_tokens_;
 };

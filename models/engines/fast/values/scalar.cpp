@@ -1,3 +1,5 @@
+// Compiled again for hosts with a fused multiply-add, which is otherwise a call.
+
 #include "models/engines/fast/values/scalar.hpp"
 
 #include <cstring>
@@ -5,7 +7,18 @@
 #include "models/isa/element_loops.hpp"
 #include "models/isa/table.hpp"
 
-namespace wse::fast {
+// Wider vectors are of no use to one PE.
+#define WSESIM_UNUSED_TARGETS HWY_AVX3
+#include "models/support/highway_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/engines/fast/values/scalar.cpp"
+#include <hwy/foreach_target.h>
+// This one must come second.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace wse::fast::HWY_NAMESPACE {
 namespace {
 
 struct Frame;
@@ -13,6 +26,7 @@ struct Frame;
 /// guesses those many jumps better than one call in a loop.
 using Routine = void (*)(const Op* op, const Op* end, Pe&, Frame&);
 constexpr std::size_t most_rows = 256;
+static_assert(offsetof(Op, row) == 0 && offsetof(Op, form) == 1);
 /// A compiler that does not optimise makes the calls nest.
 constexpr std::ptrdiff_t longest_chain = 64;
 
@@ -26,7 +40,10 @@ struct Frame {
 
 [[gnu::always_inline]] inline void go_on_with(const Op* op, const Op* end, Pe& pe, Frame& frame) {
   if (op != end) {
-    frame.routines[number(op->form) * most_rows | op->row](op, end, pe, frame);
+    // The row and the form, in one load.
+    std::uint16_t index = 0;
+    std::memcpy(&index, op, sizeof index);
+    frame.routines[index](op, end, pe, frame);
   }
 }
 
@@ -232,17 +249,30 @@ constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 
 }  // namespace
 
-void compute_ops(Pe& pe, std::span<const Op> ops, const Word* constants) {
+void compute_chains(Pe& pe, const Op* first, const Op* end, const Word* constants) {
   Frame frame{.routines = routines.data()};
   frame.at_hand[Space::temporary] = reinterpret_cast<const std::byte*>(&frame.temporary);
   frame.at_hand[Space::registers] = reinterpret_cast<const std::byte*>(pe.registers.data());
   frame.at_hand[Space::constants] = reinterpret_cast<const std::byte*>(constants);
-  const Op* first = ops.data();
-  const Op* const end = first + ops.size();
   for (; end - first > longest_chain; first += longest_chain) [[unlikely]] {
     go_on_with(first, first + longest_chain, pe, frame);
   }
   go_on_with(first, end, pe, frame);
 }
 
+ComputeOps compute_ops_of_target() {
+  return compute_chains;
+}
+
+}  // namespace wse::fast::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wse::fast {
+
+HWY_EXPORT(compute_ops_of_target);
+
+const ComputeOps compute_ops = HWY_DYNAMIC_DISPATCH(compute_ops_of_target)();
+
 }  // namespace wse::fast
+#endif

@@ -7,15 +7,17 @@
 
 namespace wse::fast {
 
-/// It leaves `next_op` alone. Only operations of the PE's present trace may use a queue or the clock.
-void compute_ops(Pe& pe, std::span<const Op> ops, const Word* constants);
+using ComputeOps = void (*)(Pe&, const Op* first, const Op* end, const Word* constants);
+/// For the host's best instruction set. It leaves `next_op` alone. Only operations of the PE's
+/// present trace may use a queue or the clock.
+extern const ComputeOps compute_ops;
 
 /// Takes one PE's values through its trace up to `end_op`, with its own memory and streams. These
 /// must be at home and have room, and it must not have waited since any `clock` on the way.
 inline void compute_scalar(Pe& pe, std::int32_t end_op) {
   if (pe.next_op < end_op) {
     const Op* const ops = pe.trace()->ops.data();
-    compute_ops(pe, {ops + std::exchange(pe.next_op, end_op), ops + end_op},
+    compute_ops(pe, ops + std::exchange(pe.next_op, end_op), ops + end_op,
                 pe.trace()->constants.data());
   }
 }

@@ -118,7 +118,7 @@ bool compute_short_trace(Pe& pe) {
     return false;
   }
   const auto ops = std::span(pe.pending.first_sequence().ops).subspan(pe.next_op);
-  compute_ops(pe, ops, trace.constants.data());
+  compute_ops(pe, ops.data(), ops.data() + ops.size(), trace.constants.data());
   note_computed(pe, ops.size());
   return true;
 }
