@@ -38,7 +38,7 @@ void run_router_rounds(Block& block, Cycle now, const Round& round, StepEvents& 
   const int rounds = planes.widths.widest();
   for (int index = 0; index < rounds && step_routers(planes, now, index, events); ++index) {
     if (round.has_eager_tiles) {
-      pass_stream_switches(block, events.admitting);
+      pass_stream_switches(block);
     }
     if (events.has_moved_tokens) {
       planes.for_each_in(planes.moved_tokens, [&](unsigned bit) {
@@ -46,7 +46,7 @@ void run_router_rounds(Block& block, Cycle now, const Round& round, StepEvents& 
       });
     }
     if (rounds > 1) {
-      end_round(planes, now, events);
+      end_round(planes, now);
     }
   }
 }
@@ -75,7 +75,7 @@ int step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   }
   const int shared = block.has_shared_slots() ? runner.step_shared_slots(block, now) : 0;
   const int interpreted = block.interpreted_count > 0 && block.calendar
-                              ? run_interpreted_cores(block, now, round, events.refilled, runner)
+                              ? run_interpreted_cores(block, now, round, runner)
                               : 0;
   if (noticed > 0) {
     runner.attend(block, now, round);

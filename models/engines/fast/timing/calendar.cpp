@@ -13,8 +13,7 @@ void Calendar::wake_when_ready(Cycle from, Cycle now, unsigned bit, CoreQueueSet
   }
 }
 
-std::span<const std::uint16_t> Calendar::take_due_cores(const Planes& planes, Cycle now,
-                                                        BufferSet refilled) {
+std::span<const std::uint16_t> Calendar::take_due_cores(const Planes& planes, Cycle now) {
   due_.clear();
   for (const std::uint16_t bit : day(now).alarms) {
     bool is_due = awaited_[bit].empty();
@@ -30,7 +29,7 @@ std::span<const std::uint16_t> Calendar::take_due_cores(const Planes& planes, Cy
   }
   day(now).alarms.clear();
 
-  for (const BufferId buffer : refilled) {
+  for (const BufferId buffer : planes.refilled) {
     if (const CoreQueue queue = core_queue_of(buffer); waited_for_.contains(queue)) {
       (waiting_[queue] & planes.queue(queue).ready).for_each([&](unsigned bit) {
         end_waiting(bit);

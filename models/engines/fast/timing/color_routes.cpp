@@ -152,8 +152,8 @@ void follow_tokens(Site site, Cycle now) {
   }
 }
 
-void pass_stream_switches(Block& block, const BufferSet& admitting) {
-  const BufferSet buffers = admitting & block.stream_switch_buffers;
+void pass_stream_switches(Block& block) {
+  const BufferSet buffers = block.planes.admitting & block.stream_switch_buffers;
   if (block.planes.kind == PlaneKind::small_grid) {
     pass_payloads<small_grid_words>(block, buffers.first_word());
   } else {

@@ -18,7 +18,7 @@ void prefetch_stream_switch(Site site, BufferId buffer);
 /// After each of its rounds, for a tile in which a buffer with control tokens may have moved.
 void follow_tokens(Site site, Cycle now);
 /// After a round and before the control tokens, for the tiles whose values are eager.
-void pass_stream_switches(Block& block, const BufferSet& admitting);
+void pass_stream_switches(Block& block);
 
 /// Empties the plane counters into the tiles' counts, and into the stream switches' debts where
 /// values are deferred. Each admission counts `times` over.

@@ -39,7 +39,7 @@ class CoreStep {
 
   HWY_INLINE void run_cores() {
     const Moves arrivals = move_source();
-    const Moves last = planes_.log.at(now_ - 1);
+    const Moves& last = planes_.log.at(now_ - 1);
     const BufferSet filled =
         update_levels(planes_.receiving_ends, narrowed<kind>(arrivals.pushed | last.popped));
     update_levels(planes_.sending_ends, narrowed<kind>(arrivals.popped | last.pushed));
@@ -49,10 +49,10 @@ class CoreStep {
     planes_.may_admit |= filled - input_queue_buffers;
     planes_.may_send |= arrivals.popped & planes_.wanted;
 
-    events_.refilled =
+    planes_.refilled =
         (arrivals.pushed & input_queue_buffers) | (arrivals.popped & output_queue_buffers);
     const Bits newly_due = take_due_cores();
-    if (events_.has_cores_due || !(events_.refilled & planes_.needed).empty()) {
+    if (events_.has_cores_due || !(planes_.refilled & planes_.needed).empty()) {
       step_cores(newly_due);
     }
     if (planes_.has_blocked_cores) {
@@ -148,7 +148,7 @@ class CoreStep {
 
   /// Makes room in the histories for this cycle.
   HWY_INLINE void forget_oldest_moves() const {
-    const Moves oldest = planes_.log.at(now_);
+    const Moves& oldest = planes_.log.at(now_);
     for (const BufferId buffer : narrowed<kind>(oldest.pushed)) {
       forget_moves(*planes_.sending_ends[buffer]);
     }
@@ -238,13 +238,19 @@ class CoreStep {
     return lacks;
   }
 
+  /// On a small grid, that costs about as much as a queue that is kept.
+  HWY_INLINE bool drops_unneeded_queues() const {
+    constexpr unsigned cycles_apart = 64;
+    return kind != PlaneKind::small_grid || number(now_) % cycles_apart == 0;
+  }
+
   /// Returns the queues that were used.
   HWY_INLINE BufferSet pass(const PerBuffer<BufferEnd*>& ends, BufferSet queues,
                             Bits passing) const {
     BufferSet used;
     for (const BufferId buffer : queues& planes_.needed) {
       Plane& needs = planes_.needs[core_queue_of(buffer)];
-      if (!any(Bits(needs))) {
+      if (drops_unneeded_queues() && !any(Bits(needs))) {
         planes_.needed.erase(buffer);
         continue;
       }

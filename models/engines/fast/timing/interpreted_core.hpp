@@ -28,7 +28,7 @@ void dismiss_if_halted(Pe& pe);
 
 /// After the planes' step, runs the cores that are due, each as far ahead as it can. Returns how
 /// many they are.
-int run_interpreted_cores(Block& block, Cycle now, const Round& round, BufferSet refilled,
+int run_interpreted_cores(Block& block, Cycle now, const Round& round,
                           CoreRunner& runner);
 
 }  // namespace wse::fast

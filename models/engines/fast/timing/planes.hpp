@@ -56,7 +56,7 @@ struct RouterInput : BufferEnd {
   /// Where it has not finished with one.
   Plane held;
   PlaneCounter admissions;
-  /// Where the oldest wavelet, present or to come, has a payload for a stream switch.
+  /// Where the oldest wavelet, present or to come, is data and meets a stream switch.
   Plane feeds_stream_switch;
 };
 
@@ -145,6 +145,12 @@ struct Planes {
   Plane moved_tokens;
   /// Tiles that a wavelet or credit has reached.
   Plane woken;
+  /// The cores' queues that a wavelet or credit has reached.
+  BufferSet refilled;
+  /// The inputs at which the routers have begun on wavelets in their last round.
+  BufferSet admitting;
+  /// Their moves in that round, if ports are wide.
+  Moves routed;
 
   void set_kind(PlaneKind new_kind) {
     kind = new_kind;
@@ -212,11 +218,6 @@ class QueueMoves {
 
 /// Whether anything of each kind happened in a step. Its planes are stale if not.
 struct StepEvents {
-  /// In the routers' last round: the inputs at which they have begun on wavelets, and their moves.
-  BufferSet admitting;
-  Moves routed;
-  /// The cores' queues that a wavelet or credit has reached.
-  BufferSet refilled;
   /// A measure of the host's work.
   int ends_updated = 0;
   bool has_cores_due = false;
@@ -239,6 +240,6 @@ inline bool step_routers(Planes& planes, Cycle now, int round, StepEvents& event
   return true;
 }
 /// With wide ports, once the control tokens have followed a round's moves.
-void end_round(Planes& planes, Cycle now, const StepEvents& events);
+void end_round(Planes& planes, Cycle now);
 
 }  // namespace wse::fast

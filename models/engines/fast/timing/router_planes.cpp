@@ -40,7 +40,9 @@ class RouterStep {
     step_routers();
     planes_.wanted = wanted_;
     planes_.holding = holding_;
-    events_.routed = moves_;
+    if (is_wide) {
+      planes_.routed = moves_;
+    }
     Moves& log = planes_.log.at(now_);
     log.pushed |= moves_.pushed;
     log.popped |= moves_.popped;
@@ -75,7 +77,7 @@ class RouterStep {
         inputs.insert(buffer);
       }
     }
-    events_.admitting = inputs;
+    planes_.admitting = inputs;
 
     BufferSet sources;
     for (const BufferId buffer : narrowed<kind>(outputs)) {
@@ -94,7 +96,7 @@ class RouterStep {
     }
 
     for (const BufferId buffer : narrowed<kind>(inputs | (sources & holding_))) {
-      release(buffer, inputs.contains(buffer));
+      release(buffer);
     }
     events_.has_moved_tokens = any(moved_tokens_);
     if (events_.has_moved_tokens) {
@@ -110,6 +112,7 @@ class RouterStep {
       return false;
     }
     put(input.admitted, admitted);
+    include(input.held, admitted);
     count(input.admissions, admitted);
     for (const CrossbarPath& path : input.paths) {
       const Bits routed = admitted & path.routed;
@@ -161,9 +164,9 @@ class RouterStep {
   }
 
   /// A wavelet frees its slot when it has left through all its outputs.
-  HWY_INLINE void release(BufferId buffer, bool has_admitted) {
+  HWY_INLINE void release(BufferId buffer) {
     RouterInput& input = planes_.input(buffer);
-    const Bits offered = has_admitted ? Bits(input.admitted) | input.held : Bits(input.held);
+    const Bits offered = input.held;
     Bits held;
     if (!narrowed<kind>(input.outputs & wanted_).empty()) {
       for (const CrossbarPath& path : input.paths) {
@@ -178,8 +181,8 @@ class RouterStep {
     put(round_moves(input), released);
     moves_.popped.insert_if(any(released), buffer);
     moved_tokens_ = moved_tokens_ | (released & input.has_tokens);
-    // A multicast may have left by only some of its outputs.
-    if (const Bits unfinished = held & input.has_tokens; any(unfinished)) {
+    // The multicast of a control wavelet may have left by only some of its outputs.
+    if (const Bits unfinished = without(held & input.has_tokens, input.feeds_stream_switch); any(unfinished)) {
       for (const CrossbarPath& path : input.paths) {
         moved_tokens_ = moved_tokens_ | (unfinished & path.routed & round_moves(*path.output));
       }
@@ -216,14 +219,14 @@ RouterStepCode router_step_of_target(PlaneKind kind) {
   return step_for<RouterStep>(kind);
 }
 
-void end_round_of_planes(Planes& planes, Cycle now, const StepEvents& events) {
-  for (const BufferId buffer : events.routed.pushed) {
+void end_round_of_planes(Planes& planes, Cycle now) {
+  for (const BufferId buffer : planes.routed.pushed) {
     enter_round(*planes.sending_ends[buffer], now);
   }
-  for (const BufferId buffer : events.routed.popped) {
+  for (const BufferId buffer : planes.routed.popped) {
     enter_round(*planes.receiving_ends[buffer], now);
   }
-  planes.may_admit |= events.routed.popped;
+  planes.may_admit |= planes.routed.popped;
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE
@@ -239,8 +242,8 @@ RouterStepCode router_step_for(PlaneKind kind) {
   return HWY_DYNAMIC_DISPATCH(router_step_of_target)(kind);
 }
 
-void end_round(Planes& planes, Cycle now, const StepEvents& events) {
-  HWY_DYNAMIC_DISPATCH(end_round_of_planes)(planes, now, events);
+void end_round(Planes& planes, Cycle now) {
+  HWY_DYNAMIC_DISPATCH(end_round_of_planes)(planes, now);
 }
 
 }  // namespace wse::fast

@@ -89,7 +89,7 @@ using Choice = std::optional<QueueId>;
 /// What every core needs as it passes through a trace, and so lies together in the host's cache.
 struct alignas(64) TraceHead {
   /// The next trace that starts at the same node, under other guards.
-  Trace* alternative = nullptr;
+  std::atomic<Trace*> alternative = nullptr;
   boost::container::small_vector<RegisterGuard, 1> register_guards;
   /// The words of the descriptors and spilled addresses that it loads.
   std::vector<MemoryWord> memory_guards;
@@ -190,7 +190,7 @@ struct NodeState {
 };
 
 struct Node {
-  /// The newest trace that starts here. Threads read it while another may add one.
+  /// The oldest trace that starts here, which is most likely the usual one. Threads read it while another may add one.
   std::atomic<Trace*> traces = nullptr;
   /// For each choice, the last being that of no queue.
   std::array<std::atomic<Trace*>, max_queues + 1> chosen{};

@@ -50,8 +50,12 @@ void link(Trace& trace) {
     trace.from->chosen_by(*trace.choice).store(&trace, std::memory_order_release);
     return;
   }
-  trace.alternative = trace.from->traces;
-  trace.from->traces.store(&trace, std::memory_order_release);
+  trace.alternative = nullptr;
+  std::atomic<Trace*>* end = &trace.from->traces;
+  while (*end != nullptr) {
+    end = &end->load()->alternative;
+  }
+  end->store(&trace, std::memory_order_release);
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ class TraceCache {
   static Trace* find(const Node& node, const Registers& registers, const Memory& memory) {
     Trace* trace = node.traces.load(std::memory_order_acquire);
     while (trace != nullptr && !meets_guards(*trace, registers, memory)) {
-      trace = trace->alternative;
+      trace = trace->alternative.load(std::memory_order_acquire);
     }
     return trace;
   }

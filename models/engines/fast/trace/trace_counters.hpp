@@ -22,7 +22,8 @@ class TraceCounters {
     counts_.back() = std::ranges::max(counts_);
   }
 
-  TraceCounters& operator+=(TraceCounters other) {
+  TraceCounters& operator+=(const TraceCounters& other) {
+#pragma GCC ivdep
     for (std::size_t index = 0; index < counts_.size(); ++index) {
       counts_[index] += other.counts_[index];
     }
