@@ -1,6 +1,7 @@
 #include "toolchain/backend/modulo_schedule.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <random>
 #include <utility>
@@ -37,7 +38,18 @@ struct StageBound {
   auto operator<=>(const StageBound&) const = default;
 };
 
-/// Of those between the same lines only the nearest counts.
+/// Whether two others of the sorted bounds, by way of a third line, ask for as much.
+bool is_implied(const StageBound& bound, std::span<const StageBound> all) {
+  const auto leads_on = [&](const StageBound& first) {
+    const auto second = std::ranges::lower_bound(all, StageBound{first.to, bound.to});
+    return first.to != bound.from && first.to != bound.to && second != all.end() &&
+           second->from == first.to && second->to == bound.to &&
+           first.distance + second->distance <= bound.distance;
+  };
+  return std::ranges::any_of(std::ranges::equal_range(all, bound.from, {}, &StageBound::from), leads_on);
+}
+
+/// Of those between the same lines only the nearest counts, and none that others imply.
 std::vector<StageBound> stage_bounds_of(const DependenceGraph& graph) {
   std::vector<StageBound> bounds;
   for (const Dependence& dependence : graph.dependences) {
@@ -48,7 +60,10 @@ std::vector<StageBound> stage_bounds_of(const DependenceGraph& graph) {
     return one.from == other.from && one.to == other.to;
   };
   bounds.erase(std::unique(bounds.begin(), bounds.end(), same_lines), bounds.end());
-  return bounds;
+  std::vector<StageBound> needed;
+  std::ranges::remove_copy_if(bounds, std::back_inserter(needed),
+                              [&](const StageBound& bound) { return is_implied(bound, bounds); });
+  return needed;
 }
 
 class ModuloScheduler {
@@ -92,7 +107,7 @@ class ModuloScheduler {
         changed = current;
         change(changed.schedule.order);
         const int tolerance = below(cooling * cost_of_interval * 2) * left / tries;
-        if (evaluate(changed) && changed.cost <= current.cost + tolerance) {
+        if (evaluate(changed, current.cost + tolerance)) {
           std::swap(current, changed);
         }
         if (current.cost < best.cost) {
@@ -166,19 +181,23 @@ class ModuloScheduler {
     return most + pressure_.others;
   }
 
-  bool evaluate(CostedSchedule& candidate) {
+  /// Returns whether the order can be used, at no more than that cost.
+  bool evaluate(CostedSchedule& candidate, int most_cost = std::numeric_limits<int>::max()) {
     ModuloSchedule& schedule = candidate.schedule;
     if (!assign_stages(schedule)) {
       return false;
     }
-    const int spills = std::max(registers_needed(schedule.order) - usable_registers, 0);
     candidate.interval = steady_.run(schedule);
-    candidate.cost = candidate.interval * cost_of_interval + spills * cost_of_spill +
-                     (schedule.stage_count() - 1) * cost_of_stage;
+    candidate.cost = candidate.interval * cost_of_interval + (schedule.stage_count() - 1) * cost_of_stage;
     for (const Relay relay : relays_) {
       candidate.cost += steady_.cycles_of(relay, schedule) * cost_of_relay;
     }
-    return candidate.interval <= longest_interval_;
+    if (candidate.cost > most_cost) {
+      return false;
+    }
+    const int spills = std::max(registers_needed(schedule.order) - usable_registers, 0);
+    candidate.cost += spills * cost_of_spill;
+    return candidate.cost <= most_cost && candidate.interval <= longest_interval_;
   }
 
   const DependenceGraph& graph_;

@@ -20,8 +20,10 @@ class PageCache {
 
   const std::byte* readable(const Memory& memory, Address address) const {
     const Address page = address / Memory::page_bytes;
-    const std::byte* first = holds(address) ? places_[page % size] : memory.page(page).data();
-    return first + address % Memory::page_bytes;
+    if (holds(address)) [[likely]] {
+      return places_[page % size] + address % Memory::page_bytes;
+    }
+    return memory.readable(address);
   }
 
   std::byte* writable(Memory& memory, Address address) {

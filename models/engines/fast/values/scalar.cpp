@@ -39,7 +39,7 @@ struct Frame {
 };
 
 [[gnu::always_inline]] inline void go_on_with(const Op* op, const Op* end, Pe& pe, Frame& frame) {
-  if (op != end) {
+  if (op != end) [[likely]] {
     // The row and the form, in one load.
     std::uint16_t index = 0;
     std::memcpy(&index, op, sizeof index);
@@ -245,6 +245,13 @@ constexpr auto all_routines(std::index_sequence<Forms...> /*all*/) {
   return all;
 }
 
+[[gnu::noinline]] void compute_in_pieces(const Op* first, const Op* end, Pe& pe, Frame& frame) {
+  while (first != end) {
+    const Op* const next = first + std::min(end - first, longest_chain);
+    go_on_with(std::exchange(first, next), next, pe, frame);
+  }
+}
+
 constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 
 }  // namespace
@@ -254,10 +261,8 @@ void compute_chains(Pe& pe, const Op* first, const Op* end, const Word* constant
   frame.at_hand[Space::temporary] = reinterpret_cast<const std::byte*>(&frame.temporary);
   frame.at_hand[Space::registers] = reinterpret_cast<const std::byte*>(pe.registers.data());
   frame.at_hand[Space::constants] = reinterpret_cast<const std::byte*>(constants);
-  for (; end - first > longest_chain; first += longest_chain) [[unlikely]] {
-    go_on_with(first, first + longest_chain, pe, frame);
-  }
-  go_on_with(first, end, pe, frame);
+  end - first > longest_chain ? compute_in_pieces(first, end, pe, frame)
+                              : go_on_with(first, end, pe, frame);
 }
 
 ComputeOps compute_ops_of_target() {
