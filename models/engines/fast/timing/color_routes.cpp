@@ -83,7 +83,7 @@ PortSet unserved_outputs(Site site, const ColorRoute& color_route) {
 }
 
 template <unsigned first_words>
-[[gnu::noinline]] void pass_payloads(Block& block, BufferSet buffers) {
+void pass_payloads(Block& block, BufferSet buffers) {
   for (const BufferId buffer : buffers) {
     const RouterInput& input = block.planes.input(buffer);
     const auto pass = [&](unsigned bit) { input.stream_switches[bit]->pass_one(); };
