@@ -55,6 +55,7 @@ class BufferSet {
 
   /// Most programs have no more buffers than this.
   static constexpr int word_bits = 64;
+  static constexpr BufferSet of_first_word(std::uint64_t bits) { return {bits, 0, 0}; }
   constexpr BufferSet first_word() const { return {low_, 0, 0}; }
 
   constexpr bool empty() const { return (low_ | middle_ | high_) == 0; }

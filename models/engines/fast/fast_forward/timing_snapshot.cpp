@@ -1,6 +1,8 @@
 #include "models/engines/fast/fast_forward/timing_snapshot.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 
 namespace wse::fast {
 namespace {
@@ -21,12 +23,14 @@ Cycles history_cycles(const Planes& planes) {
 /// `at` gives the slot of a cycle, in a history that is used round and round.
 template <class At>
 void postpone_history(Cycles length, Cycles delay, const At& at) {
-  std::vector<std::remove_reference_t<decltype(at(Cycle{}))>> slots;
+  std::vector<typename decltype(at(Cycle{}))::value_type> contents;
   for (Cycles cycle = 0; cycle < length; ++cycle) {
-    slots.push_back(at(Cycle{cycle}));
+    std::ranges::copy(at(Cycle{cycle}), std::back_inserter(contents));
   }
+  auto next = contents.begin();
   for (Cycles cycle = 0; cycle < length; ++cycle) {
-    at(Cycle{cycle + delay}) = slots[cycle];
+    const std::span slot = at(Cycle{cycle + delay});
+    next = std::ranges::copy_n(next, slot.size(), slot.begin()).in;
   }
 }
 
@@ -35,11 +39,13 @@ void postpone_history(Cycles length, Cycles delay, const At& at) {
 TimingSnapshot timing_snapshot(const Planes& planes, Cycle now) {
   TimingSnapshot state{planes.starved, planes.blocked};
   const auto add_end = [&](const BufferEnd& end) {
-    state.push_back(end.ready);
-    state.insert(state.end(), end.digits.begin(), end.digits.begin() + end.digit_count);
+    state.push_back(planes.copy_of(end.ready));
+    for (int index = 0; index < end.digit_count; ++index) {
+      state.push_back(planes.copy_of(end.digit(index)));
+    }
     for (Cycles age = 1; age <= history_cycles(planes); ++age) {
       for (int lane = 0; lane < end.lanes; ++lane) {
-        state.push_back(end.moves(now - age, lane));
+        state.push_back(planes.copy_of(end.moves(now - age, lane)));
       }
     }
   };
@@ -61,11 +67,11 @@ TimingSnapshot timing_snapshot(const Planes& planes, Cycle now) {
 
 void postpone_fabric(Planes& planes, Cycles delay) {
   const Cycles length = history_cycles(planes);
-  postpone_history(length, delay, [&](Cycle cycle) -> Moves& { return planes.log.at(cycle); });
+  postpone_history(length, delay, [&](Cycle cycle) { return std::span(&planes.log.at(cycle), 1); });
   const auto postpone_end = [&](const BufferEnd& end) {
     for (int lane = 0; lane < end.lanes; ++lane) {
       postpone_history(length, delay,
-                       [&](Cycle cycle) -> Plane& { return end.moves(cycle, lane); });
+                       [&](Cycle cycle) { return std::span(end.moves(cycle, lane).words, planes.word_count()); });
     }
   };
   for_each_end(planes.receiving_ends, postpone_end);

@@ -61,7 +61,7 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits)
     }
   }
   for (Block& block : blocks_) {
-    PlaneWiring::share_links(block);
+    PlaneWiring::finish(block);
   }
 }
 

@@ -4,6 +4,58 @@
 #include <memory>
 
 namespace wse::fast {
+namespace {
+
+PlaneKind kind_for(const BufferPlan& buffer_plan, const BitLayout& bit_layout) {
+  const Topology& topology = buffer_plan.topology();
+  if (topology.widths().widest() > 1) {
+    return PlaneKind::wide_ports;
+  }
+  if (bit_layout.bit_count() > std::size_t{small_grid_words} * Plane::word_bits) {
+    return PlaneKind::usual;
+  }
+  int most_colors = 0;
+  for (std::size_t index = 0; index < topology.area().size(); ++index) {
+    for (const Port port : compass_ports) {
+      most_colors = std::max(most_colors, buffer_plan[topology.area().coord_of(index)].leaving[port].size());
+    }
+  }
+  return number(link_buffer(Port{}, most_colors)) <= BufferSet::word_bits ? PlaneKind::small_grid : PlaneKind::usual;
+}
+
+/// Where a buffer's slice starts in the planes of its quad.
+int first_word_of(BufferId buffer) {
+  return BufferQuad::slice_of(buffer) * small_grid_words;
+}
+
+void share_links(Planes& planes) {
+  for (const Port port : compass_ports) {
+    BufferSet link;
+    for (int rank = 0; rank < max_colors; ++rank) {
+      if (planes.sending_ends[link_buffer(port, rank)] != nullptr) {
+        link.insert(link_buffer(port, rank));
+      }
+    }
+    if (link.size() > 1) {
+      planes.shared_links.push_back(link);
+    }
+  }
+}
+
+void join_quads(Planes& planes) {
+  for (BufferQuad& quad : planes.quads) {
+    for (int index = quad.first; index < quad.first + BufferQuad::size; ++index) {
+      if (const BufferEnd* end = planes.sending_ends[static_cast<BufferId>(index)]) {
+        quad.sending.add_approaches(*end);
+      }
+      if (const BufferEnd* end = planes.receiving_ends[static_cast<BufferId>(index)]) {
+        quad.receiving.add_approaches(*end);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 template <class Value>
 Value* PlaneWiring::zeros(std::size_t count) {
@@ -35,11 +87,7 @@ PlaneWiring::PlaneWiring(const BufferPlan& buffer_plan, const BitLayout& bit_lay
     block.planes.ring = ring_;
     block.planes.log = {zeros<Moves>(depth_), depth_ - 1};
     block.planes.widths = topology.widths();
-    if (topology.widths().widest() > 1) {
-      block.planes.set_kind(PlaneKind::wide_ports);
-    } else if (bit_layout_.bit_count() <= std::size_t{small_grid_words} * Plane::word_bits) {
-      block.planes.set_kind(PlaneKind::small_grid);
-    }
+    block.planes.set_kind(kind_for(buffer_plan, bit_layout));
   }
 }
 
@@ -75,20 +123,9 @@ void PlaneWiring::queue(Block& block, CoreQueue queue) {
   }
 }
 
-void PlaneWiring::share_links(Block& block) {
-  for (const Port port : compass_ports) {
-    BufferSet link;
-    int buffer_total = 0;
-    for (int rank = 0; rank < max_colors; ++rank) {
-      if (block.planes.sending_ends[link_buffer(port, rank)] != nullptr) {
-        link.insert(link_buffer(port, rank));
-        ++buffer_total;
-      }
-    }
-    if (buffer_total > 1) {
-      block.planes.shared_links.push_back(link);
-    }
-  }
+void PlaneWiring::finish(Block& block) {
+  share_links(block.planes);
+  join_quads(block.planes);
 }
 
 void PlaneWiring::join_tiles(Site sender, Site receiver, BufferId buffer, BufferShape shape) {
@@ -107,16 +144,13 @@ void PlaneWiring::join_tiles(Site sender, Site receiver, BufferId buffer, Buffer
 void PlaneWiring::add_end(Block& block, BufferEnd& end, BufferId buffer, Side side) {
   const bool sends = side == Side::sending;
   (sends ? block.planes.sending_ends : block.planes.receiving_ends)[buffer] = &end;
-  if (block.planes.kind == PlaneKind::small_grid && number(buffer) >= BufferSet::word_bits) {
-    block.planes.set_kind(PlaneKind::usual);
-  }
+  static_cast<Level&>(end) = new_level(block, buffer, side);
   end.buffer = buffer;
   end.lanes = lanes_of(buffer);
   end.wide = block.planes.widths.widest() > 1 ? arena_.new_object<WideEnd>() : nullptr;
   end.ring = ring_;
   end.own = history_of(block, buffer, side);
-  const int capacity = buffer_plan_.largest_shape_of(buffer).capacity;
-  end.fill(capacity, sends ? capacity : 0, least_digits(block.planes.kind));
+  end.fill(sends ? buffer_plan_.largest_shape_of(buffer).capacity : 0, block.planes.word_count());
 
   if (const Topology& topology = buffer_plan_.topology();
       topology.is_regular() || buffer == no_buffer) {
@@ -173,7 +207,40 @@ int PlaneWiring::lanes_of(BufferId buffer) const {
   return buffer_plan_.topology().widths().of(direction_of(buffer));
 }
 
-History PlaneWiring::history_of(const Block& block, BufferId buffer, Side side) {
+BufferQuad::End& PlaneWiring::quad_end_of(Block& block, BufferId buffer, Side side) {
+  std::vector<BufferQuad>& quads = block.planes.quads;
+  const int first = BufferQuad::first_of(buffer);
+  auto quad = std::ranges::find(quads, first, &BufferQuad::first);
+  if (quad == quads.end()) {
+    int capacity = 0;
+    for (int index = first; index < first + BufferQuad::size; ++index) {
+      capacity = std::max(capacity, buffer_plan_.largest_shape_of(static_cast<BufferId>(index)).capacity);
+    }
+    const auto new_end = [&] {
+      return BufferQuad::End{new_level(capacity, PlaneKind::small_grid), {new_history(1)->words.data()}};
+    };
+    quad = quads.insert(quad, {first, new_end(), new_end()});
+  }
+  return side == Side::sending ? quad->sending : quad->receiving;
+}
+
+Level PlaneWiring::new_level(Block& block, BufferId buffer, Side side) {
+  if (block.planes.kind != PlaneKind::small_grid) {
+    return new_level(buffer_plan_.largest_shape_of(buffer).capacity, block.planes.kind);
+  }
+  const Level& whole = quad_end_of(block, buffer, side);
+  return {{whole.ready.words + first_word_of(buffer)}, whole.digit_count};
+}
+
+Level PlaneWiring::new_level(int capacity, PlaneKind kind) {
+  const int digit_count = Level::digits_for(capacity, least_digits(kind));
+  return {zeros<Plane>(1 + digit_count)->ref(), digit_count};
+}
+
+History PlaneWiring::history_of(Block& block, BufferId buffer, Side side) {
+  if (block.planes.kind == PlaneKind::small_grid) {
+    return {quad_end_of(block, buffer, side).own.first + first_word_of(buffer)};
+  }
   const bool is_shared = direction_of(buffer) != Port::ramp;
   const std::size_t lane_planes = is_shared ? blocks_.size() + 2 * margin_ : 1;
   Plane*& planes = is_shared ? histories_[{buffer, side}] : ramp_histories_[{&block, buffer, side}];

@@ -26,8 +26,8 @@ class PlaneWiring {
   /// On a regular wafer the ends of a buffer find each other. On any other this joins those of one
   /// tile's buffer, once the blocks have all their ends.
   void join_tiles(Site sender, Site receiver, BufferId buffer, BufferShape shape);
-  /// Once a block has all its router outputs.
-  static void share_links(Block& block);
+  /// Once all ends are joined.
+  static void finish(Block& block);
 
  private:
   enum class Side : std::uint8_t { sending, receiving };
@@ -37,7 +37,10 @@ class PlaneWiring {
   FarEnd far_end(Block& block, BufferId buffer, Side side, int bits_away, int latency);
   MoveSource* move_source(Block& block, int blocks_away, int latency);
   int lanes_of(BufferId buffer) const;
-  History history_of(const Block& block, BufferId buffer, Side side);
+  BufferQuad::End& quad_end_of(Block& block, BufferId buffer, Side side);
+  Level new_level(Block& block, BufferId buffer, Side side);
+  Level new_level(int capacity, PlaneKind kind);
+  History history_of(Block& block, BufferId buffer, Side side);
   Plane* new_history(std::size_t slot_planes);
   template <class Value>
   Value* zeros(std::size_t count);

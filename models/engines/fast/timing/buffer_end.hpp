@@ -32,9 +32,7 @@ struct History {
     return first + number(slot) + lane_words * lane;
   }
   /// Only for a history that is not shifted.
-  Plane& plane(HistorySlot slot, int lane) const {
-    return *reinterpret_cast<Plane*>(at(slot, lane));
-  }
+  PlaneRef plane(HistorySlot slot, int lane) const { return {at(slot, lane)}; }
 };
 
 /// The other end of a buffer, for those tiles of a block from which it is equally far away.
@@ -59,41 +57,48 @@ struct WideEnd {
   Plane round_moves;
 };
 
-/// The same end of the same buffer in all tiles of a block.
-struct BufferEnd {
-  /// Enough for the deepest queue with a router's buffer behind it.
-  static constexpr int max_digits = 10;
+/// How many wavelets can be taken from a buffer, before this cycle's moves; at a sending end, how
+/// many can be put. It is a binary number with a plane for each digit.
+struct Level {
+  /// The highest digit, which tells whether any can.
+  PlaneRef ready;
+  int digit_count = 0;
 
+  /// The lower digits follow `ready` in memory. They count from all ones, which stand for none.
+  PlaneRef digit(int index) const { return {ready.words + (index + 1) * std::ptrdiff_t{Plane::word_count}}; }
+
+  static int digits_for(int capacity, int least_digits) {
+    return std::bit_width(static_cast<unsigned>(std::max(capacity, 1 << least_digits) - 1));
+  }
+};
+
+/// The same end of the same buffer in all tiles of a block.
+struct BufferEnd : Level {
   HistoryRing ring;
   History own;
   FarEnd far;
   /// Null unless the chip has wide ports.
   WideEnd* wide = nullptr;
   int lanes = 1;
-  int digit_count = 0;
   BufferId buffer{};
 
-  /// Whether a wavelet can be taken in this cycle; at a sending end, whether one can be put.
-  Plane ready;
-  /// How many could be, before this cycle's moves, is a binary number with `ready` as its highest
-  /// digit. It is counted from all ones in these lower digits, which stand for none.
-  std::array<Plane, max_digits> digits;
-
-  /// Gives all tiles the same level.
-  void fill(int capacity, int level, int least_digits) {
-    digit_count = std::bit_width(static_cast<unsigned>(std::max(capacity, 1 << least_digits) - 1));
+  /// Gives all tiles the same level, in planes of so many words.
+  void fill(int level, int word_count) const {
+    const auto fill_plane = [&](PlaneRef plane, bool bits) {
+      std::fill_n(plane.words, word_count, bits ? ~std::uint64_t{0} : 0);
+    };
     const int value = level + (1 << digit_count) - 1;
-    for (int digit = 0; digit < digit_count; ++digit) {
-      digits.at(digit).fill((value >> digit & 1) != 0);
+    for (int index = 0; index < digit_count; ++index) {
+      fill_plane(digit(index), (value >> index & 1) != 0);
     }
     for (int wavelets = 1; wavelets <= lanes; ++wavelets) {
-      ready_for(wavelets).fill(level >= wavelets);
+      fill_plane(ready_for(wavelets), level >= wavelets);
     }
   }
 
   /// The tiles in which so many wavelets can move in this cycle, up to the number of lanes.
-  Plane& ready_for(int wavelets) {
-    return wavelets == 1 ? ready : wide->can_move_several[wavelets - 2];
+  PlaneRef ready_for(int wavelets) const {
+    return wavelets == 1 ? ready : wide->can_move_several[wavelets - 2].ref();
   }
 
   const FarEnd& far_end_of(unsigned bit) const {
@@ -105,10 +110,10 @@ struct BufferEnd {
   }
 
   /// The tiles that push or pop here in a cycle.
-  Plane& moves(Cycle cycle, int lane = 0) const { return moves(ring.slot_of(cycle), lane); }
-  Plane& moves(HistorySlot slot, int lane = 0) const { return own.plane(slot, lane); }
+  PlaneRef moves(Cycle cycle, int lane = 0) const { return moves(ring.slot_of(cycle), lane); }
+  PlaneRef moves(HistorySlot slot, int lane = 0) const { return own.plane(slot, lane); }
   /// The same in the routers' current round.
-  Plane& round_moves(Cycle now) const { return wide != nullptr ? wide->round_moves : moves(now); }
+  PlaneRef round_moves(Cycle now) const { return wide != nullptr ? wide->round_moves.ref() : moves(now); }
 
   int move_count(unsigned bit, Cycle cycle) const {
     int count = 0;
@@ -130,18 +135,18 @@ struct BufferEnd {
       return 0;
     }
     int count = (1 << digit_count) - move_count(bit, last_step);
-    for (int digit = 0; digit < digit_count; ++digit) {
-      count -= digits[digit].test(bit) ? 0 : 1 << digit;
+    for (int index = 0; index < digit_count; ++index) {
+      count -= digit(index).test(bit) ? 0 : 1 << index;
     }
     return count;
   }
 
   /// The last step's moves must have been entered.
-  void set_level_after(unsigned bit, Cycle last_step, int level) {
+  void set_level_after(unsigned bit, Cycle last_step, int level) const {
     const int before = level + move_count(bit, last_step);
     const int value = before + (1 << digit_count) - 1;
-    for (int digit = 0; digit < digit_count; ++digit) {
-      digits[digit].assign(bit, (value >> digit & 1) != 0);
+    for (int index = 0; index < digit_count; ++index) {
+      digit(index).assign(bit, (value >> index & 1) != 0);
     }
     for (int wavelets = 1; wavelets <= lanes; ++wavelets) {
       ready_for(wavelets).assign(bit, before >= wavelets);

@@ -21,7 +21,7 @@ Cycle BufferPort::ready_at(Color color) const {
   if (!colors_.contains(color)) {
     return end_of_time;
   }
-  BufferEnd& end = *way_of(color).end;
+  const BufferEnd& end = *way_of(color).end;
   const int wavelets = end.lanes == 1 ? 1 : end.move_count(site_.bit, *now_) + 1;
   return wavelets <= end.lanes && end.ready_for(wavelets).test(site_.bit) ? Cycle{0} : end_of_time;
 }

@@ -57,8 +57,8 @@ BufferState state_of_buffer(Site sender, BufferId buffer, int capacity, Cycle no
 void restore_buffer(Site sender, BufferId buffer, int capacity, const BufferState& state,
                     Cycle now) {
   const Site receiver = sender.far_end_of(buffer);
-  BufferEnd& sending = *sender.planes().sending_ends[buffer];
-  BufferEnd& receiving = *receiver.planes().receiving_ends[buffer];
+  const BufferEnd& sending = *sender.planes().sending_ends[buffer];
+  const BufferEnd& receiving = *receiver.planes().receiving_ends[buffer];
 
   int arrived = 0;
   for (const auto& [wavelet, arrival] : state.wavelets) {

@@ -31,7 +31,7 @@ std::span<const std::uint16_t> Calendar::take_due_cores(const Planes& planes, Cy
 
   for (const BufferId buffer : planes.refilled) {
     if (const CoreQueue queue = core_queue_of(buffer); waited_for_.contains(queue)) {
-      (waiting_[queue] & planes.queue(queue).ready).for_each([&](unsigned bit) {
+      (waiting_[queue] & planes.copy_of(planes.queue(queue).ready)).for_each([&](unsigned bit) {
         end_waiting(bit);
         due_.push_back(bit);
       });

@@ -16,6 +16,33 @@ HWY_BEFORE_NAMESPACE();
 namespace wse::fast::HWY_NAMESPACE {
 namespace {
 
+using QuadBits = PlaneVectors<BufferQuad::word_count>;
+
+/// By the bits of `words_in_use`.
+constexpr auto slices_of_words = [] {
+  std::array<std::uint8_t, 1U << BufferQuad::word_count> slices{};
+  for (unsigned words = 0; words < slices.size(); ++words) {
+    for (int word = 0; word < BufferQuad::word_count; ++word) {
+      slices[words] |= (words >> word & 1U) << word / small_grid_words;
+    }
+  }
+  return slices;
+}();
+
+HWY_INLINE std::uint64_t slices_in_use(QuadBits bits) {
+  return slices_of_words[bits.words_in_use()];
+}
+
+HWY_INLINE BitsOf<PlaneKind::small_grid> all_slices_of(QuadBits bits) {
+  alignas(Plane) std::array<std::uint64_t, BufferQuad::word_count> words{};
+  put(PlaneRef{words.data()}, bits);
+  BitsOf<PlaneKind::small_grid> all;
+  for (std::size_t word = 0; word < words.size(); word += small_grid_words) {
+    all = all | PlaneRef{&words[word]};
+  }
+  return all;
+}
+
 /// The first half of a block's cycle. It looks only at the buffers in which something can have
 /// changed.
 template <PlaneKind kind>
@@ -38,19 +65,11 @@ class CoreStep {
         events_(events) {}
 
   HWY_INLINE void run_cores() {
-    const Moves arrivals = move_source();
-    const Moves& last = planes_.log.at(now_ - 1);
-    const BufferSet filled =
-        update_levels(planes_.receiving_ends, narrowed<kind>(arrivals.pushed | last.popped));
-    update_levels(planes_.sending_ends, narrowed<kind>(arrivals.popped | last.pushed));
-    put(planes_.woken, woken_);
-    forget_oldest_moves();
-
-    planes_.may_admit |= filled - input_queue_buffers;
-    planes_.may_send |= arrivals.popped & planes_.wanted;
-
-    planes_.refilled =
-        (arrivals.pushed & input_queue_buffers) | (arrivals.popped & output_queue_buffers);
+    if constexpr (kind == PlaneKind::small_grid) {
+      update_quads();
+    } else {
+      update_buffers();
+    }
     const Bits newly_due = take_due_cores();
     if (events_.has_cores_due || !(planes_.refilled & planes_.needed).empty()) {
       step_cores(newly_due);
@@ -65,12 +84,66 @@ class CoreStep {
     planes_.log.at(now_) = moves_;
   }
 
-  HWY_INLINE Moves move_source() const {
+  HWY_INLINE void update_buffers() {
+    const Moves arrivals = arriving_moves();
+    const Moves& last = planes_.log.at(now_ - 1);
+    const BufferSet filled = update_levels(planes_.receiving_ends, arrivals.pushed | last.popped);
+    update_levels(planes_.sending_ends, arrivals.popped | last.pushed);
+    put(planes_.woken, woken_);
+    forget_oldest_moves();
+
+    planes_.may_admit |= filled - input_queue_buffers;
+    planes_.may_send |= arrivals.popped & planes_.wanted;
+    planes_.refilled =
+        (arrivals.pushed & input_queue_buffers) | (arrivals.popped & output_queue_buffers);
+  }
+
+  /// The same for a small grid, where it costs less to change a level than to ask whether to.
+  HWY_INLINE void update_quads() {
+    const BufferSet in_use = planes_.recent_moves.add(planes_.log.at(now_ - 1), ring_.cycle_mask + 1);
+    QuadBits woken;
+    std::uint64_t filled = 0;
+    std::uint64_t freed = 0;
+    for (const BufferQuad& quad : planes_.quads) {
+      if ((in_use & BufferSet::of_first_word(std::uint64_t{0xf} << quad.first)).empty()) {
+        continue;
+      }
+      filled |= update_quad_end(quad.receiving, quad.sending.own, woken) << quad.first;
+      freed |= update_quad_end(quad.sending, quad.receiving.own, woken) << quad.first;
+      put(quad.receiving.own.plane(this_slot_, 0), QuadBits());
+      put(quad.sending.own.plane(this_slot_, 0), QuadBits());
+    }
+    put(planes_.woken, all_slices_of(woken));
+
+    const BufferSet has_wavelets = BufferSet::of_first_word(filled);
+    const BufferSet has_room = BufferSet::of_first_word(freed);
+    planes_.may_admit |= has_wavelets - input_queue_buffers;
+    planes_.may_send |= has_room & planes_.wanted;
+    planes_.refilled = (has_wavelets & input_queue_buffers) | (has_room & output_queue_buffers);
+  }
+
+  /// Gives a bit for each slice in which some tile has had a move or an arrival, and is ready.
+  HWY_INLINE std::uint64_t update_quad_end(const BufferQuad::End& end, const History& far, QuadBits& woken) const {
+    QuadBits up;
+    for (const BufferQuad::Approach& approach : end.approaches) {
+      QuadBits moves = far.plane(ring_.slot_of(now_ - approach.latency), 0);
+      if (approach.is_shifted) {
+        moves = moves.rotated(approach.right_shifts, approach.left_shifts);
+        up = up | (moves.with_words_swapped() & approach.in_other_word);
+      }
+      up = up | (moves & approach.in_own_word);
+    }
+    woken = woken | up;
+    const QuadBits down = end.own.plane(last_slot_, 0);
+    return slices_in_use(change_level(end, up, down) & (up | down));
+  }
+
+  HWY_INLINE Moves arriving_moves() const {
     Moves arrivals;
     for (const MoveSource& move_source : planes_.move_sources) {
       const Moves& moves = move_source.log.at(now_ - move_source.latency);
-      arrivals.pushed |= narrowed<kind>(moves.pushed & move_source.moves.pushed);
-      arrivals.popped |= narrowed<kind>(moves.popped & move_source.moves.popped);
+      arrivals.pushed |= moves.pushed & move_source.moves.pushed;
+      arrivals.popped |= moves.popped & move_source.moves.popped;
     }
     return arrivals;
   }
@@ -98,7 +171,7 @@ class CoreStep {
     events_.ends_updated += buffers.size();
     BufferSet ready;
     for (const BufferId buffer : buffers) {
-      BufferEnd& end = *ends[buffer];
+      const BufferEnd& end = *ends[buffer];
       for (int lane = 0; lane < lanes_of(end); ++lane) {
         const Bits up = arriving(end, lane);
         const Bits down = end.moves(last_slot_, lane);
@@ -113,23 +186,27 @@ class CoreStep {
       }
       ready.insert_if(any(Bits(end.ready)), buffer);
     }
-    return narrowed<kind>(ready);
+    return ready;
   }
 
-  static HWY_INLINE void change_level(BufferEnd& end, Bits up, Bits down) {
-    Bits carry = up ^ down;
-    const auto change = [&](Plane& plane) HWY_ATTR {
-      const Bits digit = plane;
+  /// Gives the tiles that are ready afterwards.
+  template <class Vectors>
+  static HWY_INLINE Vectors change_level(Level level, Vectors up, Vectors down) {
+    Vectors carry = up ^ down;
+    const auto change = [&](PlaneRef plane) HWY_ATTR {
+      const Vectors digit = plane;
       put(plane, digit ^ carry);
       carry = carry & (digit ^ down);
     };
-    for (int digit = 0; digit < least_digits(kind); ++digit) {
-      change(end.digits[digit]);
+    for (int index = 0; index < least_digits(kind); ++index) {
+      change(level.digit(index));
     }
-    for (int digit = least_digits(kind); digit < end.digit_count; ++digit) {
-      change(end.digits[digit]);
+    for (int index = least_digits(kind); index < level.digit_count; ++index) {
+      change(level.digit(index));
     }
-    put(end.ready, carry ^ end.ready);
+    const Vectors ready = carry ^ level.ready;
+    put(level.ready, ready);
+    return ready;
   }
 
   /// Where the level is not 0, the lower digits are one less than it.
@@ -141,7 +218,7 @@ class CoreStep {
     Bits reaches = end.ready;
     for (int digit = 0; digit < end.digit_count; ++digit) {
       reaches =
-          (least >> digit & 1) != 0 ? reaches & end.digits[digit] : reaches | end.digits[digit];
+          (least >> digit & 1) != 0 ? reaches & end.digit(digit) : reaches | end.digit(digit);
     }
     return reaches & end.ready;
   }
@@ -149,10 +226,10 @@ class CoreStep {
   /// Makes room in the histories for this cycle.
   HWY_INLINE void forget_oldest_moves() const {
     const Moves& oldest = planes_.log.at(now_);
-    for (const BufferId buffer : narrowed<kind>(oldest.pushed)) {
+    for (const BufferId buffer : oldest.pushed) {
       forget_moves(*planes_.sending_ends[buffer]);
     }
-    for (const BufferId buffer : narrowed<kind>(oldest.popped)) {
+    for (const BufferId buffer : oldest.popped) {
       forget_moves(*planes_.receiving_ends[buffer]);
     }
   }

@@ -11,6 +11,23 @@ namespace wse::fast {
 
 inline constexpr int block_tiles = 1024;
 
+/// A plane that lies elsewhere. On a small grid only its first words may be its own.
+struct PlaneRef {
+  std::uint64_t* words = nullptr;
+
+  // These go by bytes, so that a change seldom has to wait for the one before it.
+  bool test(unsigned bit) const { return (byte_of(bit) & mask_of(bit)) != 0; }
+  void set(unsigned bit) const { byte_of(bit) |= mask_of(bit); }
+  void reset(unsigned bit) const { byte_of(bit) &= ~mask_of(bit); }
+  void assign(unsigned bit, bool value) const {
+    byte_of(bit) = (byte_of(bit) & ~mask_of(bit)) | static_cast<unsigned>(value) << bit % 8;
+  }
+
+ private:
+  static unsigned char mask_of(unsigned bit) { return 1U << bit % 8; }
+  unsigned char& byte_of(unsigned bit) const { return reinterpret_cast<unsigned char*>(words)[bit / 8]; }
+};
+
 /// One bit for each tile of a block, so that one host instruction acts for hundreds of tiles.
 struct alignas(64) Plane {
   static constexpr unsigned word_bits = 64;
@@ -18,13 +35,13 @@ struct alignas(64) Plane {
 
   std::array<std::uint64_t, word_count> words{};
 
-  // These go by bytes, so that a change seldom has to wait for the one before it.
-  bool test(unsigned bit) const { return (bytes()[bit / 8] & mask_of(bit)) != 0; }
-  void set(unsigned bit) { bytes()[bit / 8] |= mask_of(bit); }
-  void reset(unsigned bit) { bytes()[bit / 8] &= ~mask_of(bit); }
-  void assign(unsigned bit, bool value) {
-    bytes()[bit / 8] = (bytes()[bit / 8] & ~mask_of(bit)) | static_cast<unsigned>(value) << bit % 8;
+  PlaneRef ref() { return {words.data()}; }
+  bool test(unsigned bit) const {
+    return (reinterpret_cast<const unsigned char*>(words.data())[bit / 8] >> bit % 8 & 1) != 0;
   }
+  void set(unsigned bit) { ref().set(bit); }
+  void reset(unsigned bit) { ref().reset(bit); }
+  void assign(unsigned bit, bool value) { ref().assign(bit, value); }
   void fill(bool value) { words.fill(value ? ~std::uint64_t{0} : 0); }
   bool any() const { return std::reduce(words.begin(), words.end(), 0ULL, std::bit_or()) != 0; }
   std::uint64_t checksum() const { return std::reduce(words.begin(), words.end()); }
@@ -71,12 +88,6 @@ struct alignas(64) Plane {
     Plane result;
     std::ranges::transform(words, other.words, result.words.begin(), combine);
     return result;
-  }
-
-  static unsigned char mask_of(unsigned bit) { return 1U << bit % 8; }
-  unsigned char* bytes() { return reinterpret_cast<unsigned char*>(words.data()); }
-  const unsigned char* bytes() const {
-    return reinterpret_cast<const unsigned char*>(words.data());
   }
 };
 

@@ -28,9 +28,11 @@ class PlaneVectors {
   HWY_INLINE PlaneVectors() { FOR_EACH_VECTOR(index) vectors_[index] = hn::Zero(tag); }
   // NOLINTNEXTLINE(google-explicit-constructor): it has the same value.
   HWY_INLINE PlaneVectors(const Plane& plane) : PlaneVectors(plane.words.data()) {}
+  // NOLINTNEXTLINE(google-explicit-constructor): the same.
+  HWY_INLINE PlaneVectors(PlaneRef plane) : PlaneVectors(plane.words) {}
   /// Of the plane that starts some bits into a word.
   HWY_INLINE PlaneVectors(const std::uint64_t* words, int shift) : PlaneVectors(words) {
-    if (vector_count == 1 || shift != 0) {
+    if (shift != 0) {
       const PlaneVectors next(words + 1);
       FOR_EACH_VECTOR(index) {
         vectors_[index] =
@@ -40,12 +42,12 @@ class PlaneVectors {
     }
   }
 
-  friend HWY_ATTR HWY_INLINE void put(Plane& plane, PlaneVectors bits) {
+  friend HWY_ATTR HWY_INLINE void put(PlaneRef plane, PlaneVectors bits) {
     FOR_EACH_VECTOR(index) hn::Store(bits.vectors_[index], tag, &plane.words[index * vector_words]);
   }
-  friend HWY_ATTR HWY_INLINE void include(Plane& plane, PlaneVectors bits) {
-    put(plane, plane | bits);
-  }
+  friend HWY_ATTR HWY_INLINE void put(Plane& plane, PlaneVectors bits) { put(plane.ref(), bits); }
+  friend HWY_ATTR HWY_INLINE void include(PlaneRef plane, PlaneVectors bits) { put(plane, plane | bits); }
+  friend HWY_ATTR HWY_INLINE void include(Plane& plane, PlaneVectors bits) { include(plane.ref(), bits); }
   friend HWY_ATTR HWY_INLINE PlaneVectors operator&(PlaneVectors a, PlaneVectors b) {
     FOR_EACH_VECTOR(index) a.vectors_[index] &= b.vectors_[index];
     return a;
@@ -67,8 +69,11 @@ class PlaneVectors {
   friend HWY_ATTR HWY_INLINE bool any(PlaneVectors bits) {
     Vector all = hn::Zero(tag);
     FOR_EACH_VECTOR(index) all |= bits.vectors_[index];
-#if HWY_TARGET <= HWY_AVX2
-    if constexpr (word_count == 2) return _mm_testz_si128(all.raw, all.raw) == 0;
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+    // Highway has no word for this test, which takes half the instructions.
+    if constexpr (word_count == 2) {
+      return _mm_testz_si128(all.raw, all.raw) == 0;
+    }
 #endif
     return !hn::AllTrue(tag, hn::Eq(all, hn::Zero(tag)));
   }
@@ -78,6 +83,38 @@ class PlaneVectors {
     Plane& carry = counter.digits[upper - 1].carry;
     add(counter.digits[upper], carry);
     put(carry, PlaneVectors());
+  }
+
+  // For the slices of a quad
+
+  /// Each word by its own counts.
+  HWY_INLINE PlaneVectors rotated(PlaneVectors right, PlaneVectors left) const {
+    FOR_EACH_VECTOR(index) {
+      right.vectors_[index] = (vectors_[index] >> right.vectors_[index]) | (vectors_[index] << left.vectors_[index]);
+    }
+    return right;
+  }
+  /// The two of each slice.
+  HWY_INLINE PlaneVectors with_words_swapped() const {
+    PlaneVectors swapped;
+    FOR_EACH_VECTOR(index) {
+#if HWY_TARGET == HWY_SCALAR
+      swapped.vectors_[index] = vectors_[index ^ 1U];
+#else
+      swapped.vectors_[index] = hn::Shuffle01(vectors_[index]);
+#endif
+    }
+    return swapped;
+  }
+  /// A bit for each word.
+  HWY_INLINE unsigned words_in_use() const {
+    unsigned empty = 0;
+    FOR_EACH_VECTOR(index) {
+      std::array<std::uint8_t, sizeof(std::uint64_t)> bits{};
+      hn::StoreMaskBits(tag, hn::Eq(vectors_[index], hn::Zero(tag)), bits.data());
+      empty |= unsigned{bits.front()} << index * vector_words;
+    }
+    return empty ^ ((1U << word_count) - 1);
   }
 
  private:

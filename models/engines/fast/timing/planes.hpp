@@ -3,7 +3,7 @@
 #include <memory_resource>
 #include <vector>
 
-#include "models/engines/fast/timing/buffer_end.hpp"
+#include "models/engines/fast/timing/buffer_quad.hpp"
 #include "models/engines/fast/timing/plane_counter.hpp"
 #include "models/engines/fast/timing/timing_wheel.hpp"
 
@@ -69,11 +69,10 @@ struct RepeatRulePlane {
 enum class PlaneKind : std::uint8_t {
   usual,
   /// All tiles lie in the first `small_grid_words` of a plane, and all buffers in the first word of
-  /// a set. The steps look no further.
+  /// a set. The steps look no further, and the buffers' levels lie in quads.
   small_grid,
   wide_ports,
 };
-inline constexpr int small_grid_words = 2;
 
 /// Every level has so many digits, which a step changes without a branch. Two are enough for a
 /// usual link. A small grid's planes cost so little that it gives all buffers those of a queue.
@@ -94,6 +93,9 @@ struct Planes {
   HistoryRing ring;
   MoveLog log;
   std::vector<MoveSource> move_sources;
+  // These two are for a small grid.
+  std::vector<BufferQuad> quads;
+  RecentMoves recent_moves;
   /// The buffers of each link that has several.
   std::vector<BufferSet> shared_links;
   std::vector<RepeatRulePlane> repeat_rules;
@@ -145,7 +147,7 @@ struct Planes {
   Plane moved_tokens;
   /// Tiles that a wavelet or credit has reached.
   Plane woken;
-  /// The cores' queues that a wavelet or credit has reached.
+  /// The cores' queues that a wavelet or credit may have reached.
   BufferSet refilled;
   /// The inputs at which the routers have begun on wavelets in their last round.
   BufferSet admitting;
@@ -156,6 +158,15 @@ struct Planes {
     kind = new_kind;
     core_step = core_step_for(kind);
     router_step = router_step_for(kind);
+  }
+
+  /// Of a buffer's planes.
+  int word_count() const { return kind == PlaneKind::small_grid ? small_grid_words : Plane::word_count; }
+  Plane copy_of(PlaneRef plane) const {
+    if (kind == PlaneKind::small_grid) {
+      return {{plane.words[0], plane.words[1]}};
+    }
+    return *reinterpret_cast<const Plane*>(plane.words);
   }
 
   /// As `Plane::for_each`, for a plane that a step has made.
@@ -183,7 +194,7 @@ class QueueMoves {
 
   /// One more wavelet.
   void add(CoreQueue queue, unsigned bit) {
-    if (Plane& first = moves_of(queue); !first.test(bit)) [[likely]] {
+    if (const PlaneRef first = moves_of(queue); !first.test(bit)) [[likely]] {
       first.set(bit);
     } else {
       planes_.queue(queue).add_move(bit, now_);
@@ -197,23 +208,23 @@ class QueueMoves {
     }
   }
   /// For cores that are about to be entered. Only to ask for lane 0 logs their move.
-  Plane& lane_of(CoreQueue queue, int lane) {
+  PlaneRef lane_of(CoreQueue queue, int lane) {
     return lane == 0 ? moves_of(queue) : planes_.queue(queue).moves(now_, lane);
   }
 
  private:
-  Plane& moves_of(CoreQueue queue) {
-    if (moves_[queue] == nullptr) [[unlikely]] {
-      moves_[queue] = &planes_.queue(queue).moves(now_);
+  PlaneRef moves_of(CoreQueue queue) {
+    if (moves_[queue].words == nullptr) [[unlikely]] {
+      moves_[queue] = planes_.queue(queue).moves(now_);
       Moves& log = planes_.log.at(now_);
       (is_input_queue(buffer_of(queue)) ? log.popped : log.pushed).insert(buffer_of(queue));
     }
-    return *moves_[queue];
+    return moves_[queue];
   }
 
   Planes& planes_;
   Cycle now_;
-  EnumArray<CoreQueue, Plane*, number(no_queue)> moves_;
+  EnumArray<CoreQueue, PlaneRef, number(no_queue)> moves_;
 };
 
 /// Whether anything of each kind happened in a step. Its planes are stale if not.

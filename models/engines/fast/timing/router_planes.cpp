@@ -51,12 +51,12 @@ class RouterStep {
 
   HWY_INLINE bool takes_part(const BufferEnd& end) const { return !is_wide || round_ < end.lanes; }
 
-  HWY_INLINE Plane& round_moves(const BufferEnd& end) const {
-    return is_wide ? end.wide->round_moves : end.moves(slot_);
+  HWY_INLINE PlaneRef round_moves(const BufferEnd& end) const {
+    return is_wide ? end.wide->round_moves.ref() : end.moves(slot_);
   }
 
   /// The tiles that have a wavelet or a credit left after the earlier rounds.
-  HWY_INLINE Bits can_move(BufferEnd& end) const {
+  HWY_INLINE Bits can_move(const BufferEnd& end) const {
     if (!is_wide || round_ == 0) {
       return end.ready;
     }

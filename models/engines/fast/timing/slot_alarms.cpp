@@ -13,11 +13,11 @@ SlotAlarms::SlotAlarms(const Planes& planes) : watched_(planes.widths.ramp) {
   everywhere_.fill(true);
   for (int wavelets = 1; wavelets <= planes.widths.ramp; ++wavelets) {
     for (const BufferId buffer : output_queue_buffers | input_queue_buffers) {
-      BufferEnd* end =
+      const BufferEnd* end =
           (is_input_queue(buffer) ? planes.receiving_ends : planes.sending_ends)[buffer];
-      ready_.push_back(end != nullptr ? &end->ready_for(wavelets) : nullptr);
+      ready_.push_back(end != nullptr ? end->ready_for(wavelets) : PlaneRef{});
     }
-    ready_.push_back(&everywhere_);
+    ready_.push_back(everywhere_.ref());
   }
   watching_.resize(ready_.size());
 }
@@ -40,7 +40,7 @@ bool SlotAlarms::take_due_cores(Planes& planes, Cycle now, std::vector<unsigned>
   for (std::uint8_t wavelets = 1; const CoreQueueSet queues : watched_) {
     for (const CoreQueue queue : queues) {
       const std::size_t index = index_of({queue, wavelets});
-      due = due | (watching_[index] & *ready_[index]);
+      due = due | (watching_[index] & planes.copy_of(ready_[index]));
     }
     ++wavelets;
   }

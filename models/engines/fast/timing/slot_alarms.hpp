@@ -11,7 +11,7 @@ class SlotAlarms {
   SlotAlarms(const SlotAlarms&) = delete;
 
   /// In the cycle that the planes have been stepped in. `no_queue` always is.
-  bool is_ready(Demand demand, unsigned bit) const { return ready_[index_of(demand)]->test(bit); }
+  bool is_ready(Demand demand, unsigned bit) const { return ready_[index_of(demand)].test(bit); }
 
   /// A core is due in each cycle in which a demand that it watches can be met.
   void watch(Demand demand, unsigned bit, bool is_watching) {
@@ -49,7 +49,7 @@ class SlotAlarms {
   TimingWheel wheel_;
   /// These two have an entry for each demand. The second is null for a queue that no core has.
   std::vector<Plane> watching_;
-  std::vector<const Plane*> ready_;
+  std::vector<PlaneRef> ready_;
   /// For each number of wavelets.
   std::vector<CoreQueueSet> watched_;
   Plane everywhere_;

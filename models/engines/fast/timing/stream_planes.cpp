@@ -14,10 +14,10 @@ HWY_BEFORE_NAMESPACE();
 namespace wse::fast::HWY_NAMESPACE {
 namespace {
 
-using Bits = BitsOf<PlaneKind::usual>;
 using Thread = StreamPlanes::Thread;
 
 /// Leaves in its bids the winners that have had any quota left.
+template <class Bits>
 HWY_INLINE void issue(Thread& thread, Bits winners, QueueMoves& moves, Plane& due) {
   Bits has_quota;
   for (const Plane& digit : thread.quota) {
@@ -42,12 +42,10 @@ HWY_INLINE void issue(Thread& thread, Bits winners, QueueMoves& moves, Plane& du
   }
 }
 
-}  // namespace
-
 /// A turn goes to the first bidder after the last, or else to the first of all. Returns whether any
 /// has issued, and writes `stolen` only then.
-bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due,
-                       Plane& stolen) {
+template <class Bits>
+bool take_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due, Plane& stolen) {
   const Bits open = without(Bits(threads.cores), due);
   if (!any(open)) {
     return false;
@@ -91,6 +89,15 @@ bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now
   }
   put(stolen, issued);
   return true;
+}
+
+}  // namespace
+
+bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due,
+                       Plane& stolen) {
+  return planes.kind == PlaneKind::small_grid
+             ? take_turns<BitsOf<PlaneKind::small_grid>>(threads, planes, now, due, stolen)
+             : take_turns<BitsOf<PlaneKind::usual>>(threads, planes, now, due, stolen);
 }
 
 }  // namespace wse::fast::HWY_NAMESPACE

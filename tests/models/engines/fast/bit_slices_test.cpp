@@ -25,8 +25,12 @@ class QueuePlanes {
     const History pops{pops_.front().words.data()};
     join(sender, pushes, pops, credit_latency);
     join(receiver, pops, pushes, latency);
-    sender.fill(capacity, capacity, least_digits(planes.kind));
-    receiver.fill(capacity, 0, least_digits(planes.kind));
+    sender.digit_count = receiver.digit_count = Level::digits_for(capacity, least_digits(planes.kind));
+    levels_.resize(2 * std::size_t(1 + sender.digit_count));
+    sender.ready = levels_.front().ref();
+    receiver.ready = levels_[levels_.size() / 2].ref();
+    sender.fill(capacity, Plane::word_count);
+    receiver.fill(0, Plane::word_count);
     planes.sending_ends[buffer] = &sender;
     planes.receiving_ends[buffer] = &receiver;
     BufferSet only;
@@ -39,7 +43,7 @@ class QueuePlanes {
     StepEvents events;
     step_cores(planes, now, events);
   }
-  void push(unsigned bit, Cycle now) {
+  void push(unsigned bit, Cycle now) const {
     sender.moves(now).set(bit);
     planes.log.at(now).pushed.insert(buffer);
   }
@@ -62,6 +66,7 @@ class QueuePlanes {
     end.buffer = buffer;
   }
 
+  std::vector<Plane> levels_;
   std::array<Moves, depth> log_;
   std::array<Plane, depth> pushes_;
   std::array<Plane, depth> pops_;
