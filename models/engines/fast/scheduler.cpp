@@ -179,8 +179,11 @@ Cycle Scheduler::plan_epoch(Cycle limit, bool is_caught_up) {
   }
   // Eager tiles get a new chance soon, and less often where that has long been in vain.
   if (eager_region_.plans_everything()) {
-    end = now_ + std::min((now_ - deferred_until_) / 4, rounds_of_eager_epoch * round);
-  } else if (!eager_region_.plans_nothing()) {
+    const Cycles in_vain = now_ - deferred_until_;
+    const Cycles least = std::clamp(in_vain, (round + 3) / 4, round);
+    return now_ + std::clamp(in_vain / 4, least, rounds_of_eager_epoch * round);
+  }
+  if (!eager_region_.plans_nothing()) {
     end = std::min(end, now_ + rounds_of_mixed_epoch * round);
   }
   return std::max(end, now_ + round);

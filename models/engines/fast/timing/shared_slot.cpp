@@ -3,6 +3,7 @@
 #include "models/engines/fast/timing/shared_slot.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "models/support/invariant.hpp"
 
@@ -187,19 +188,29 @@ void SharedSlot::stop_streaming(Cycle now, const Context& context) {
   if (wait_) {
     // It makes no difference which cycles of the wait they have taken, but for the last.
     now_ = now_ + steals;
-    quiet_since_ = streams.was_stolen(context.bit, now - 1) ? now : now_;
+    quiet_since_ = streams.stolen(now - 1).test(context.bit) ? now : now_;
     return;
   }
-  for (Cycle cycle = now_; steals > 0;) {
-    while (!streams.was_stolen(context.bit, cycle)) {
-      cycle = cycle + 1;
+  if (steals == now - now_) {
+    lose_slot(steals);
+  } else {
+    run_between_steals(now, context);
+  }
+}
+
+/// Takes the main thread up to the last cycle before `end` that it has lost.
+void SharedSlot::run_between_steals(Cycle end, const Context& context) {
+  constexpr Cycles at_once = 63;
+  for (Cycle first = now_; first < end; first = first + at_once) {
+    std::uint64_t stolen = context.alarms.streams.stolen_cycles(
+        context.bit, first, static_cast<int>(std::min(end - first, at_once)));
+    while (stolen != 0) {
+      const int before = std::countr_zero(stolen);
+      const int length = std::countr_one(stolen >> before);
+      run_alone(first + before, context.profiler);
+      lose_slot(length);
+      stolen &= ~std::uint64_t{0} << (before + length);
     }
-    run_alone(cycle, context.profiler);
-    while (steals > 0 && streams.was_stolen(context.bit, cycle)) {
-      cycle = cycle + 1;
-      --steals;
-    }
-    lose_slot(static_cast<int>(cycle - now_));
   }
 }
 
@@ -228,15 +239,10 @@ void SharedSlot::catch_up(Cycle now, const Context& context) {
 /// For a main thread that is about to issue the first step of a run. If it stands at a milestone
 /// just as it would have alone, it will do so at the later ones too.
 void SharedSlot::skip_milestones(Cycle until) {
-  const IssueList& list = trace_->issues;
-  const std::size_t index = run_ - list.runs.data();
-  if (index % Milestone::runs_apart != 0 ||
-      index / Milestone::runs_apart + 1 >= list.milestones.size()) {
-    return;
-  }
-  const Milestone* const from = &list.milestones[index / Milestone::runs_apart];
+  const Milestone* const from = run_->milestone;
+  const Milestone* const last = &trace_->issues.milestones.back();
   const Milestone* to = from;
-  while (to != &list.milestones.back() && now_ + (to[1].beat - from->beat) < until) {
+  while (to != last && now_ + (to[1].beat - from->beat) < until) {
     ++to;
   }
   if (to == from) {
@@ -247,10 +253,14 @@ void SharedSlot::skip_milestones(Cycle until) {
     is_in_time_ = pipeline_ == from->pipeline;
   }
   if (is_in_time_) {
-    (to->counts - from->counts).empty_into(counters_);
+    counters_.busy += to->busy - from->busy;
+    for (std::size_t index = 0; const Stall cause : Milestone::hazards) {
+      counters_.stalled[cause] += to->stalled[index] - from->stalled[index];
+      ++index;
+    }
     pipeline_ = to->pipeline;
     now_ = now_ + (to->beat - from->beat);
-    run_ += (to - from) * Milestone::runs_apart;
+    run_ = &trace_->issues.runs[to->run];
   }
 }
 
@@ -265,7 +275,7 @@ void SharedSlot::run_alone(Cycle until, Profiler* profiler) {
       stall(obstacle.cause, cycles, profiler);
       continue;
     }
-    if (steps_taken_ == 0 && profiler == nullptr) {
+    if (run_->milestone != nullptr && steps_taken_ == 0 && profiler == nullptr) {
       skip_milestones(until);
     }
     check_invariant(!run_->is_event, "an alarm comes no later than the next event");

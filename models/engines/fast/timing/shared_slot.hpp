@@ -102,6 +102,7 @@ class alignas(64) SharedSlot {
   bool can_stream() const;
   void start_streaming(const Context& context);
   void run_alone(Cycle until, Profiler* profiler);
+  void run_between_steals(Cycle end, const Context& context);
   void lose_slot(int cycles);
   void skip_milestones(Cycle until);
   void issue_main(int steps, Profiler* profiler);

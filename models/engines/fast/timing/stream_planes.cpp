@@ -134,12 +134,9 @@ int StreamPlanes::take_back(unsigned bit, MicrothreadId id, Demand demand) {
 }
 
 bool StreamPlanes::step(Planes& planes, Cycle now, Plane& due) {
-  Steals& steals = history_[static_cast<std::size_t>(number(now)) % history_cycles];
-  if (!HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, steals.cores)) {
-    return false;
-  }
-  steals.cycle = now;
-  return true;
+  Plane& stolen = history_[slot_of(now)];
+  stolen = {};
+  return HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, stolen);
 }
 
 }  // namespace wse::fast

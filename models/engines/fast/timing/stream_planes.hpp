@@ -29,12 +29,16 @@ class StreamPlanes {
   bool comes_first(unsigned bit, MicrothreadId id) const {
     return threads_.all[id].comes_first.test(bit);
   }
-  bool was_stolen(unsigned bit, Cycle cycle) const {
-    const Steals& steals = steals_of(cycle);
-    return steals.cycle == cycle && steals.cores.test(bit);
+  /// The cores in which a microthread has had the slot in one of the last cycles.
+  const Plane& stolen(Cycle cycle) const { return history_[slot_of(cycle)]; }
+  /// The same for one core, with a bit for each of up to 64 cycles.
+  std::uint64_t stolen_cycles(unsigned bit, Cycle first, int count) const {
+    std::uint64_t cycles = 0;
+    while (count-- > 0) {
+      cycles = 2 * cycles + (stolen(first + count).words[bit / Plane::word_bits] >> bit % Plane::word_bits & 1);
+    }
+    return cycles;
   }
-  /// Only for a cycle in which any has issued.
-  const Plane& stolen(Cycle cycle) const { return steals_of(cycle).cores; }
 
   /// After the planes' step. It leaves out the cores that are `due` to be stepped singly, and adds
   /// those whose microthread has used up its quota. Returns whether any has issued.
@@ -60,17 +64,12 @@ class StreamPlanes {
   };
 
  private:
-  struct Steals {
-    Plane cores;
-    Cycle cycle = end_of_time;
-  };
-
-  const Steals& steals_of(Cycle cycle) const {
-    return history_[static_cast<std::size_t>(number(cycle)) % history_cycles];
+  static std::size_t slot_of(Cycle cycle) {
+    return static_cast<std::size_t>(number(cycle)) % history_cycles;
   }
 
   Threads threads_;
-  std::array<Steals, history_cycles> history_;
+  std::array<Plane, history_cycles> history_;
 };
 
 }  // namespace wse::fast

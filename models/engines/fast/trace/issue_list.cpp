@@ -50,13 +50,12 @@ class IssueLister : public CoreObserver {
   IssueList run() && {
     while (dry_run_.beat() < trace_.beats) {
       next_ = place();
-      if (list_.runs.size() % Milestone::runs_apart == 0) {
-        note_milestone();
-      }
+      note_milestone();
       dry_run_.step();
     }
 
     std::vector<IssueRun>& runs = list_.runs;
+    starts_.resize(runs.size());
     list_.has_tail = trace_.to != nullptr && beat_after_previous_ < trace_.beats;
     // The end is dealt with in the last cycle before it.
     if (!runs.empty() && !(list_.has_tail && runs.back().least_gap() > 1)) {
@@ -67,14 +66,8 @@ class IssueLister : public CoreObserver {
     runs.back().kind = trace_.retired.empty() ? IssueRun::Kind::end : IssueRun::Kind::join;
     runs.back().is_event = true;
     look_to_events();
-    // The last step may have been split off since its milestone was noted.
-    list_.milestones.resize(
-        std::min(list_.milestones.size(),
-                 (runs.size() + Milestone::runs_apart - 3) / Milestone::runs_apart));
-    for (Milestone& milestone : list_.milestones) {
-      milestone.pipeline.normalise();
-    }
     runs.shrink_to_fit();
+    choose_milestones();
 
     list_.events = events_of(core().counters());
     return std::move(list_);
@@ -94,9 +87,27 @@ class IssueLister : public CoreObserver {
 
   /// Of the run that is next, if it begins in this beat. Otherwise a later call replaces it.
   void note_milestone() {
-    list_.milestones.resize(list_.runs.size() / Milestone::runs_apart + 1);
-    Counters cycles{core().counters().busy, core().counters().stalled};
-    list_.milestones.back() = {dry_run_.beat(), TraceCounters(cycles), pipeline()};
+    starts_.resize(list_.runs.size() + 1);
+    Milestone& start = starts_.back();
+    const Counters& counters = core().counters();
+    start = {static_cast<std::int32_t>(list_.runs.size()), dry_run_.beat(),
+             static_cast<std::int32_t>(counters.busy), {}, pipeline()};
+    for (std::size_t index = 0; const Stall cause : Milestone::hazards) {
+      start.stalled[index++] = static_cast<std::int32_t>(counters.stalled[cause]);
+    }
+  }
+
+  void choose_milestones() {
+    if (starts_.empty()) {
+      return;
+    }
+    list_.milestones.reserve(starts_.size() / Milestone::runs_apart + 1);
+    for (std::size_t run = (starts_.size() - 1) % Milestone::runs_apart; run < starts_.size();
+         run += Milestone::runs_apart) {
+      Milestone& milestone = list_.milestones.emplace_back(starts_[run]);
+      milestone.pipeline.normalise();
+      list_.runs[run].milestone = &milestone;
+    }
   }
 
   /// A core is quickest if nothing is pending and it never loses the slot. Even then it takes as
@@ -214,6 +225,8 @@ class IssueLister : public CoreObserver {
   const CoreSetup& setup_;
   DryRun dry_run_;
   IssueList list_;
+  /// A milestone for each run.
+  std::vector<Milestone> starts_;
 
   /// Whatever issues in the current beat.
   IssueRun next_;

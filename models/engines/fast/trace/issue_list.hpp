@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "models/engines/fast/trace/sync_point.hpp"
-#include "models/engines/fast/trace/trace_counters.hpp"
 #include "models/pe/step.hpp"
 
 namespace wse::fast {
 
+struct Milestone;
 struct Trace;
 
 /// Steps of the main thread that follow each other at once unless they lose the issue slot, with
@@ -33,6 +33,8 @@ struct IssueRun {
   std::int32_t cycles_to_event = 0;
   /// Where the core stands before it.
   Address pc = 0;
+  /// Null for most runs.
+  const Milestone* milestone = nullptr;
   /// Only for steps.
   const DecodedInstruction* instruction = nullptr;
 
@@ -64,11 +66,14 @@ struct IssueRun {
 
 /// Where a main thread that has been alone stands as it comes to issue a run.
 struct Milestone {
-  static constexpr std::size_t runs_apart = 8;
+  static constexpr std::size_t runs_apart = 4;
+  static constexpr EnumSet<Stall> hazards = stalls_of_kind(StallKind::hazard);
 
+  std::int32_t run = 0;
   std::int32_t beat = 0;
-  /// Of cycles, from the trace's start.
-  TraceCounters counts;
+  // The cycles from the trace's start.
+  std::int32_t busy = 0;
+  std::array<std::int32_t, hazards.size()> stalled{};
   Pipeline pipeline;
 };
 
@@ -76,7 +81,7 @@ struct Milestone {
 struct IssueList {
   /// The last is the end or a join.
   std::vector<IssueRun> runs;
-  /// For every few runs, starting with the first.
+  /// For every few runs, counted back from the last that has steps. Runs point to them.
   std::vector<Milestone> milestones;
   /// Whether the trace goes on after its last step, while the slot is held or the pipeline refills.
   bool has_tail = false;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <utility>
 
 #include "models/chip/counters.hpp"
@@ -28,13 +27,6 @@ class TraceCounters {
       counts_[index] += other.counts_[index];
     }
     return *this;
-  }
-
-  /// They must be no greater.
-  TraceCounters operator-(TraceCounters other) const {
-    std::ranges::transform(counts_, other.counts_, other.counts_.begin(), std::minus());
-    other.counts_.back() = counts_.back();
-    return other;
   }
 
   /// Whether another trace's might not fit. A step can lose thousands of elements at a full FIFO.
