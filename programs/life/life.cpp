@@ -160,12 +160,20 @@ class Life final : public Workload {
 
   std::vector<Board> read_history(const Image& image, const Outcome& outcome) const {
     std::vector<Board> history(settings_.generations + 1, Board(settings_.grid));
-    Region(settings_.grid).for_each([&](Coord at) {
-      const std::vector<std::int32_t> states = read_integers(image, outcome, at, "history");
-      for (std::size_t generation = 0; generation < history.size(); ++generation) {
-        history[generation][at] = static_cast<std::uint8_t>(states[generation]);
+    // Several cells at a time, since each generation lies far from the next.
+    constexpr std::size_t cells_at_once = 64;
+    const Area grid = settings_.grid;
+    for (std::size_t first = 0; first < grid.size(); first += cells_at_once) {
+      std::vector<std::vector<std::int32_t>> states;
+      for (std::size_t cell = first; cell < std::min(first + cells_at_once, grid.size()); ++cell) {
+        states.push_back(read_integers(image, outcome, grid.coord_of(cell), "history"));
       }
-    });
+      for (std::size_t generation = 0; generation < history.size(); ++generation) {
+        for (std::size_t index = 0; index < states.size(); ++index) {
+          history[generation][first + index] = static_cast<std::uint8_t>(states[index][generation]);
+        }
+      }
+    }
     return history;
   }
 

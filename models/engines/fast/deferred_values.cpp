@@ -10,6 +10,7 @@ using Turn = WavePlanner::Turn;
 // Less work than this is not worth sharing among threads.
 constexpr std::size_t least_shared_ops = 2000;
 constexpr std::size_t least_shared_looks = 128;
+constexpr std::size_t least_shared_payloads = 512;
 /// Smaller groups would leave many lanes idle.
 constexpr std::size_t least_group_pes = 4 * max_lanes;
 
@@ -40,15 +41,11 @@ void DeferredValues::catch_up() {
   });
   wake_all();
   while (plan_wave()) {
-    std::size_t op_count = 0;
-    for (const WavePlanner& planner : planners_) {
-      op_count += planner.op_count();
-    }
-    compute_wave(op_count >= least_shared_ops);
-    deliver(op_count >= least_shared_ops);
+    compute_wave();
+    deliver();
   }
   // The last plan may have drained some streams.
-  deliver(/*is_shared=*/false);
+  deliver();
 }
 
 void DeferredValues::wake_all() {
@@ -70,8 +67,11 @@ bool DeferredValues::plan_wave() {
 
 void DeferredValues::plan(Turn turn) {
   std::size_t looks = 0;
-  for (const WavePlanner& planner : planners_) {
-    looks += planner.candidates(turn);
+  for (std::size_t group = 0; group < planners_.size(); ++group) {
+    looks += planners_[group].candidates(turn);
+    for (Courier& courier : couriers_) {
+      looks += courier.woken_in(group).size();
+    }
   }
   for_each(pool_, planners_.size(), looks >= least_shared_looks, [&](int member, std::size_t group) {
     for (Courier& courier : couriers_) {
@@ -84,12 +84,14 @@ void DeferredValues::plan(Turn turn) {
   });
 }
 
-void DeferredValues::compute_wave(bool is_shared) {
+void DeferredValues::compute_wave() {
   std::size_t count = 0;
+  std::size_t op_count = 0;
   for (const WavePlanner& planner : planners_) {
     count += planner.batches().size();
+    op_count += planner.op_count();
   }
-  for_each(pool_, count, is_shared, [&](int member, std::size_t index) {
+  for_each(pool_, count, op_count >= least_shared_ops, [&](int member, std::size_t index) {
     auto planner = planners_.begin();
     for (; index >= planner->batches().size(); ++planner) {
       index -= planner->batches().size();
@@ -98,11 +100,14 @@ void DeferredValues::compute_wave(bool is_shared) {
   });
 }
 
-void DeferredValues::deliver(bool is_shared) {
+void DeferredValues::deliver() {
   ColorSet in_use;
+  std::size_t payload_count = 0;
   for (const Courier& courier : couriers_) {
     in_use |= courier.colors();
+    payload_count += courier.payload_count();
   }
+  const bool is_shared = planners_.size() > 1 && payload_count >= least_shared_payloads;
   std::vector<Color> colors;
   for (const Color color : in_use) {
     colors.push_back(color);

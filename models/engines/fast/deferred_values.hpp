@@ -30,8 +30,8 @@ class DeferredValues {
   /// Returns whether any PE can go on.
   bool plan_wave();
   void plan(WavePlanner::Turn turn);
-  void compute_wave(bool is_shared);
-  void deliver(bool is_shared);
+  void compute_wave();
+  void deliver();
 
   std::span<Pe> pes_;
   const PerColor<std::vector<StreamSwitch*>>& stream_switches_;

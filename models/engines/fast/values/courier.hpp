@@ -49,6 +49,7 @@ class alignas(64) Courier {
 
   /// The colors that `deliver` has work in.
   ColorSet colors() const { return colors_; }
+  std::size_t payload_count() const { return payload_count_; }
   bool has_direct_parcels() const { return !direct_parcels_.empty(); }
   void deliver_direct(Courier& sender);
   void deliver(Color color, std::span<Courier> senders);
