@@ -18,6 +18,13 @@ bool stays_in_cache(const Block& block) {
   return block.planes.kind == PlaneKind::small_grid;
 }
 
+/// The usual one.
+void prefetch_next_trace(const Trace& trace) {
+  if (trace.to != nullptr) {
+    prefetch<CacheLevel::first>(trace.to->traces.load(std::memory_order_relaxed), sizeof(TraceHead));
+  }
+}
+
 /// Whether a core need only be armed again there. If its next sync point needs no queue, it is
 /// better run ahead through that at once.
 bool has_no_work(const SyncPoint* sync_point, const Round& round) {
@@ -189,6 +196,7 @@ void CoreRunner::pass_eagerly(Site site, Cycle now, const Round& round) {
     if (!(point++)->actions.contains(SyncAction::end_trace)) {
       continue;
     }
+    prefetch_next_trace(*pe.trace());
     compute_scalar(pe, std::exchange(end_op, 0));
     point = end_trace(site) ? enter_next_trace(site) : nullptr;
     if (point == nullptr) {
