@@ -46,7 +46,8 @@ bool is_implied(const StageBound& bound, std::span<const StageBound> all) {
            second->from == first.to && second->to == bound.to &&
            first.distance + second->distance <= bound.distance;
   };
-  return std::ranges::any_of(std::ranges::equal_range(all, bound.from, {}, &StageBound::from), leads_on);
+  return std::ranges::any_of(std::ranges::equal_range(all, bound.from, {}, &StageBound::from),
+                             leads_on);
 }
 
 /// Of those between the same lines only the nearest counts, and none that others imply.
@@ -188,7 +189,8 @@ class ModuloScheduler {
       return false;
     }
     candidate.interval = steady_.run(schedule);
-    candidate.cost = candidate.interval * cost_of_interval + (schedule.stage_count() - 1) * cost_of_stage;
+    candidate.cost =
+        candidate.interval * cost_of_interval + (schedule.stage_count() - 1) * cost_of_stage;
     for (const Relay relay : relays_) {
       candidate.cost += steady_.cycles_of(relay, schedule) * cost_of_relay;
     }

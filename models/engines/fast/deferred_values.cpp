@@ -50,7 +50,9 @@ void DeferredValues::catch_up() {
 
 void DeferredValues::wake_all() {
   const std::size_t groups = planners_.size();
-  const auto first_of = [&](std::size_t group) { return (group * pes_.size() + groups - 1) / groups; };
+  const auto first_of = [&](std::size_t group) {
+    return (group * pes_.size() + groups - 1) / groups;
+  };
   pool_.for_each(groups, 1, [&](int /*member*/, std::size_t group) {
     for (std::size_t index = first_of(group); index < first_of(group + 1); ++index) {
       planners_[group].wake(pes_[index]);
@@ -61,7 +63,8 @@ void DeferredValues::wake_all() {
 bool DeferredValues::plan_wave() {
   return std::ranges::any_of(std::array{Turn::ready, Turn::held_back, Turn::stuck}, [&](Turn turn) {
     plan(turn);
-    return std::ranges::any_of(planners_, [](const WavePlanner& planner) { return !planner.batches().empty(); });
+    return std::ranges::any_of(
+        planners_, [](const WavePlanner& planner) { return !planner.batches().empty(); });
   });
 }
 
@@ -73,15 +76,16 @@ void DeferredValues::plan(Turn turn) {
       looks += courier.woken_in(group).size();
     }
   }
-  for_each(pool_, planners_.size(), looks >= least_shared_looks, [&](int member, std::size_t group) {
-    for (Courier& courier : couriers_) {
-      for (Pe* pe : courier.woken_in(group)) {
-        planners_[group].wake(*pe);
-      }
-      courier.woken_in(group).clear();
-    }
-    planners_[group].plan(turn, couriers_[member]);
-  });
+  for_each(pool_, planners_.size(), looks >= least_shared_looks,
+           [&](int member, std::size_t group) {
+             for (Courier& courier : couriers_) {
+               for (Pe* pe : courier.woken_in(group)) {
+                 planners_[group].wake(*pe);
+               }
+               courier.woken_in(group).clear();
+             }
+             planners_[group].plan(turn, couriers_[member]);
+           });
 }
 
 void DeferredValues::compute_wave() {

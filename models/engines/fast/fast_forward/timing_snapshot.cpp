@@ -70,8 +70,9 @@ void postpone_fabric(Planes& planes, Cycles delay) {
   postpone_history(length, delay, [&](Cycle cycle) { return std::span(&planes.log.at(cycle), 1); });
   const auto postpone_end = [&](const BufferEnd& end) {
     for (int lane = 0; lane < end.lanes; ++lane) {
-      postpone_history(length, delay,
-                       [&](Cycle cycle) { return std::span(end.moves(cycle, lane).words, planes.word_count()); });
+      postpone_history(length, delay, [&](Cycle cycle) {
+        return std::span(end.moves(cycle, lane).words, planes.word_count());
+      });
     }
   };
   for_each_end(planes.receiving_ends, postpone_end);

@@ -17,10 +17,12 @@ PlaneKind kind_for(const BufferPlan& buffer_plan, const BitLayout& bit_layout) {
   int most_colors = 0;
   for (std::size_t index = 0; index < topology.area().size(); ++index) {
     for (const Port port : compass_ports) {
-      most_colors = std::max(most_colors, buffer_plan[topology.area().coord_of(index)].leaving[port].size());
+      most_colors =
+          std::max(most_colors, buffer_plan[topology.area().coord_of(index)].leaving[port].size());
     }
   }
-  return number(link_buffer(Port{}, most_colors)) <= BufferSet::word_bits ? PlaneKind::small_grid : PlaneKind::usual;
+  return number(link_buffer(Port{}, most_colors)) <= BufferSet::word_bits ? PlaneKind::small_grid
+                                                                          : PlaneKind::usual;
 }
 
 /// Where a buffer's slice starts in the planes of its quad.
@@ -214,10 +216,12 @@ BufferQuad::End& PlaneWiring::quad_end_of(Block& block, BufferId buffer, Side si
   if (quad == quads.end()) {
     int capacity = 0;
     for (int index = first; index < first + BufferQuad::size; ++index) {
-      capacity = std::max(capacity, buffer_plan_.largest_shape_of(static_cast<BufferId>(index)).capacity);
+      capacity =
+          std::max(capacity, buffer_plan_.largest_shape_of(static_cast<BufferId>(index)).capacity);
     }
     const auto new_end = [&] {
-      return BufferQuad::End{new_level(capacity, PlaneKind::small_grid), {new_history(1)->words.data()}};
+      return BufferQuad::End{new_level(capacity, PlaneKind::small_grid),
+                             {new_history(1)->words.data()}};
     };
     quad = quads.insert(quad, {first, new_end(), new_end()});
   }

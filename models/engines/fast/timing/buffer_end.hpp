@@ -65,7 +65,9 @@ struct Level {
   int digit_count = 0;
 
   /// The lower digits follow `ready` in memory. They count from all ones, which stand for none.
-  PlaneRef digit(int index) const { return {ready.words + (index + 1) * std::ptrdiff_t{Plane::word_count}}; }
+  PlaneRef digit(int index) const {
+    return {ready.words + (index + 1) * std::ptrdiff_t{Plane::word_count}};
+  }
 
   static int digits_for(int capacity, int least_digits) {
     return std::bit_width(static_cast<unsigned>(std::max(capacity, 1 << least_digits) - 1));
@@ -113,7 +115,9 @@ struct BufferEnd : Level {
   PlaneRef moves(Cycle cycle, int lane = 0) const { return moves(ring.slot_of(cycle), lane); }
   PlaneRef moves(HistorySlot slot, int lane = 0) const { return own.plane(slot, lane); }
   /// The same in the routers' current round.
-  PlaneRef round_moves(Cycle now) const { return wide != nullptr ? wide->round_moves.ref() : moves(now); }
+  PlaneRef round_moves(Cycle now) const {
+    return wide != nullptr ? wide->round_moves.ref() : moves(now);
+  }
 
   int move_count(unsigned bit, Cycle cycle) const {
     int count = 0;

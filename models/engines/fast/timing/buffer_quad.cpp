@@ -10,8 +10,9 @@ constexpr int slice_bits = small_grid_words * Plane::word_bits;
 
 bool has_slice(const BufferQuad::Approach& approach, int slice) {
   const Plane tiles = approach.in_own_word | approach.in_other_word;
-  return std::ranges::any_of(std::span(tiles.words).subspan(slice * std::size_t{small_grid_words}, small_grid_words),
-                             [](std::uint64_t word) { return word != 0; });
+  return std::ranges::any_of(
+      std::span(tiles.words).subspan(slice * std::size_t{small_grid_words}, small_grid_words),
+      [](std::uint64_t word) { return word != 0; });
 }
 
 void add_far_end(BufferQuad::Approach& approach, int slice, const FarEnd& far) {
@@ -23,7 +24,8 @@ void add_far_end(BufferQuad::Approach& approach, int slice, const FarEnd& far) {
     const int far_bit = bit + far.bits_away;
     if (far_bit >= 0 && far_bit < slice_bits && (far.tiles == nullptr || far.tiles->test(bit))) {
       const bool is_in_own_word = far_bit / Plane::word_bits == bit / Plane::word_bits;
-      (is_in_own_word ? approach.in_own_word : approach.in_other_word).set(slice * slice_bits + bit);
+      (is_in_own_word ? approach.in_own_word : approach.in_other_word)
+          .set(slice * slice_bits + bit);
     }
   }
   approach.is_shifted = approach.is_shifted || far.bits_away != 0;

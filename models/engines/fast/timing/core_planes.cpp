@@ -100,7 +100,8 @@ class CoreStep {
 
   /// The same for a small grid, where it costs less to change a level than to ask whether to.
   HWY_INLINE void update_quads() {
-    const BufferSet in_use = planes_.recent_moves.add(planes_.log.at(now_ - 1), ring_.cycle_mask + 1);
+    const BufferSet in_use =
+        planes_.recent_moves.add(planes_.log.at(now_ - 1), ring_.cycle_mask + 1);
     QuadBits woken;
     std::uint64_t filled = 0;
     std::uint64_t freed = 0;
@@ -123,7 +124,8 @@ class CoreStep {
   }
 
   /// Gives a bit for each slice in which some tile has had a move or an arrival, and is ready.
-  HWY_INLINE std::uint64_t update_quad_end(const BufferQuad::End& end, const History& far, QuadBits& woken) const {
+  HWY_INLINE std::uint64_t update_quad_end(const BufferQuad::End& end, const History& far,
+                                           QuadBits& woken) const {
     QuadBits up;
     for (const BufferQuad::Approach& approach : end.approaches) {
       QuadBits moves = far.plane(ring_.slot_of(now_ - approach.latency), 0);
@@ -217,8 +219,7 @@ class CoreStep {
     }
     Bits reaches = end.ready;
     for (int digit = 0; digit < end.digit_count; ++digit) {
-      reaches =
-          (least >> digit & 1) != 0 ? reaches & end.digit(digit) : reaches | end.digit(digit);
+      reaches = (least >> digit & 1) != 0 ? reaches & end.digit(digit) : reaches | end.digit(digit);
     }
     return reaches & end.ready;
   }

@@ -21,7 +21,8 @@ bool stays_in_cache(const Block& block) {
 /// The usual one.
 void prefetch_next_trace(const Trace& trace) {
   if (trace.to != nullptr) {
-    prefetch<CacheLevel::first>(trace.to->traces.load(std::memory_order_relaxed), sizeof(TraceHead));
+    prefetch<CacheLevel::first>(trace.to->traces.load(std::memory_order_relaxed),
+                                sizeof(TraceHead));
   }
 }
 

@@ -97,10 +97,8 @@ void dismiss_if_halted(Pe& pe) {
   }
 }
 
-int run_interpreted_cores(Block& block, Cycle now, const Round& round,
-                          CoreRunner& runner) {
-  const std::span<const std::uint16_t> due =
-      block.calendar->take_due_cores(block.planes, now);
+int run_interpreted_cores(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
+  const std::span<const std::uint16_t> due = block.calendar->take_due_cores(block.planes, now);
   for (const unsigned bit : due) {
     run_ahead({block, bit}, now, round, runner);
   }

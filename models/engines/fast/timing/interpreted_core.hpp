@@ -28,7 +28,6 @@ void dismiss_if_halted(Pe& pe);
 
 /// After the planes' step, runs the cores that are due, each as far ahead as it can. Returns how
 /// many they are.
-int run_interpreted_cores(Block& block, Cycle now, const Round& round,
-                          CoreRunner& runner);
+int run_interpreted_cores(Block& block, Cycle now, const Round& round, CoreRunner& runner);
 
 }  // namespace wse::fast

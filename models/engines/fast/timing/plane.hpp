@@ -25,7 +25,9 @@ struct PlaneRef {
 
  private:
   static unsigned char mask_of(unsigned bit) { return 1U << bit % 8; }
-  unsigned char& byte_of(unsigned bit) const { return reinterpret_cast<unsigned char*>(words)[bit / 8]; }
+  unsigned char& byte_of(unsigned bit) const {
+    return reinterpret_cast<unsigned char*>(words)[bit / 8];
+  }
 };
 
 /// One bit for each tile of a block, so that one host instruction acts for hundreds of tiles.
@@ -69,7 +71,8 @@ struct alignas(64) Plane {
       for (auto bits = __uint128_t{rest[1]} << word_bits | rest[0]; bits != 0; bits &= bits - 1) {
         const auto low = static_cast<std::uint64_t>(bits);
         const auto is_high = -static_cast<std::uint64_t>(low == 0);
-        visit(__builtin_ctzll(low | (static_cast<std::uint64_t>(bits >> word_bits) & is_high)) | (word_bits & is_high));
+        visit(__builtin_ctzll(low | (static_cast<std::uint64_t>(bits >> word_bits) & is_high)) |
+              (word_bits & is_high));
       }
       return;
     }

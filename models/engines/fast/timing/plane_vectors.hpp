@@ -46,8 +46,12 @@ class PlaneVectors {
     FOR_EACH_VECTOR(index) hn::Store(bits.vectors_[index], tag, &plane.words[index * vector_words]);
   }
   friend HWY_ATTR HWY_INLINE void put(Plane& plane, PlaneVectors bits) { put(plane.ref(), bits); }
-  friend HWY_ATTR HWY_INLINE void include(PlaneRef plane, PlaneVectors bits) { put(plane, plane | bits); }
-  friend HWY_ATTR HWY_INLINE void include(Plane& plane, PlaneVectors bits) { include(plane.ref(), bits); }
+  friend HWY_ATTR HWY_INLINE void include(PlaneRef plane, PlaneVectors bits) {
+    put(plane, plane | bits);
+  }
+  friend HWY_ATTR HWY_INLINE void include(Plane& plane, PlaneVectors bits) {
+    include(plane.ref(), bits);
+  }
   friend HWY_ATTR HWY_INLINE PlaneVectors operator&(PlaneVectors a, PlaneVectors b) {
     FOR_EACH_VECTOR(index) a.vectors_[index] &= b.vectors_[index];
     return a;
@@ -90,7 +94,8 @@ class PlaneVectors {
   /// Each word by its own counts.
   HWY_INLINE PlaneVectors rotated(PlaneVectors right, PlaneVectors left) const {
     FOR_EACH_VECTOR(index) {
-      right.vectors_[index] = (vectors_[index] >> right.vectors_[index]) | (vectors_[index] << left.vectors_[index]);
+      right.vectors_[index] =
+          (vectors_[index] >> right.vectors_[index]) | (vectors_[index] << left.vectors_[index]);
     }
     return right;
   }

@@ -161,7 +161,9 @@ struct Planes {
   }
 
   /// Of a buffer's planes.
-  int word_count() const { return kind == PlaneKind::small_grid ? small_grid_words : Plane::word_count; }
+  int word_count() const {
+    return kind == PlaneKind::small_grid ? small_grid_words : Plane::word_count;
+  }
   Plane copy_of(PlaneRef plane) const {
     if (kind == PlaneKind::small_grid) {
       return {{plane.words[0], plane.words[1]}};

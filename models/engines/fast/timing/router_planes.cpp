@@ -182,7 +182,8 @@ class RouterStep {
     moves_.popped.insert_if(any(released), buffer);
     moved_tokens_ = moved_tokens_ | (released & input.has_tokens);
     // The multicast of a control wavelet may have left by only some of its outputs.
-    if (const Bits unfinished = without(held & input.has_tokens, input.feeds_stream_switch); any(unfinished)) {
+    if (const Bits unfinished = without(held & input.has_tokens, input.feeds_stream_switch);
+        any(unfinished)) {
       for (const CrossbarPath& path : input.paths) {
         moved_tokens_ = moved_tokens_ | (unfinished & path.routed & round_moves(*path.output));
       }

@@ -45,7 +45,8 @@ HWY_INLINE void issue(Thread& thread, Bits winners, QueueMoves& moves, Plane& du
 /// A turn goes to the first bidder after the last, or else to the first of all. Returns whether any
 /// has issued, and writes `stolen` only then.
 template <class Bits>
-bool take_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due, Plane& stolen) {
+bool take_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now, Plane& due,
+                Plane& stolen) {
   const Bits open = without(Bits(threads.cores), due);
   if (!any(open)) {
     return false;

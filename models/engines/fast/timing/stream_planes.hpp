@@ -35,7 +35,8 @@ class StreamPlanes {
   std::uint64_t stolen_cycles(unsigned bit, Cycle first, int count) const {
     std::uint64_t cycles = 0;
     while (count-- > 0) {
-      cycles = 2 * cycles + (stolen(first + count).words[bit / Plane::word_bits] >> bit % Plane::word_bits & 1);
+      cycles = 2 * cycles +
+               (stolen(first + count).words[bit / Plane::word_bits] >> bit % Plane::word_bits & 1);
     }
     return cycles;
   }

@@ -90,8 +90,11 @@ class IssueLister : public CoreObserver {
     starts_.resize(list_.runs.size() + 1);
     Milestone& start = starts_.back();
     const Counters& counters = core().counters();
-    start = {static_cast<std::int32_t>(list_.runs.size()), dry_run_.beat(),
-             static_cast<std::int32_t>(counters.busy), {}, pipeline()};
+    start = {static_cast<std::int32_t>(list_.runs.size()),
+             dry_run_.beat(),
+             static_cast<std::int32_t>(counters.busy),
+             {},
+             pipeline()};
     for (std::size_t index = 0; const Stall cause : Milestone::hazards) {
       start.stalled[index++] = static_cast<std::int32_t>(counters.stalled[cause]);
     }
@@ -202,8 +205,8 @@ class IssueLister : public CoreObserver {
   }
 
   void note_settling() {
-    const int latency = std::max<int>({next_.store_latency, next_.register_latency,
-                                       next_.descriptor_latency, next_.least_gap()});
+    const int latency = std::max<int>(
+        {next_.store_latency, next_.register_latency, next_.descriptor_latency, next_.least_gap()});
     settled_beat_ = std::max(settled_beat_, next_.first_beat + latency);
   }
 

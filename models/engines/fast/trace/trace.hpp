@@ -121,7 +121,8 @@ struct alignas(64) TraceHead {
 struct Trace : TraceHead, OpSequence {
   /// Only for a chosen trace.
   std::optional<Choice> choice;
-  /// The same operations with the sends as early as can be. It is null until `put_sends_first_once`.
+  /// The same operations with the sends as early as can be. It is null until
+  /// `put_sends_first_once`.
   mutable std::once_flag sends_are_put_first;
   mutable std::unique_ptr<const OpSequence> sends_first;
   /// For cores with microthreads. It is empty until `list_issues_once`.
@@ -190,7 +191,8 @@ struct NodeState {
 };
 
 struct Node {
-  /// The oldest trace that starts here, which is most likely the usual one. Threads read it while another may add one.
+  /// The oldest trace that starts here, which is most likely the usual one. Threads read it while
+  /// another may add one.
   std::atomic<Trace*> traces = nullptr;
   /// For each choice, the last being that of no queue.
   std::array<std::atomic<Trace*>, max_queues + 1> chosen{};

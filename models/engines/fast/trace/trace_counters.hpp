@@ -30,9 +30,13 @@ class TraceCounters {
   }
 
   /// Whether another trace's might not fit. A step can lose thousands of elements at a full FIFO.
-  bool is_half_full() const { return counts_.back() >> 31 != 0; }
+  bool is_half_full() const {
+    return counts_.back() >> 31 != 0;
+  }
 
-  Cycles busy() const { return counts_.front(); }
+  Cycles busy() const {
+    return counts_.front();
+  }
 
   void empty_into(Counters& counters) {
     for_each_pair(counters, [](std::uint32_t& count, std::int64_t& full) { full += count; });

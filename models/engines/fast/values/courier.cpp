@@ -48,7 +48,8 @@ void Courier::run(std::span<StreamSwitch* const> stream_switches) {
 
 void Courier::pick_up(std::vector<Parcel>& parcels, const Courier& sender) {
   for (const Parcel& parcel : parcels) {
-    loads_.push_back({parcel.stream, std::span(sender.payloads_).subspan(parcel.first, parcel.count)});
+    loads_.push_back(
+        {parcel.stream, std::span(sender.payloads_).subspan(parcel.first, parcel.count)});
   }
   parcels.clear();
 }

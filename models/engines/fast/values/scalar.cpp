@@ -161,12 +161,14 @@ void compute_across_pages(Op rest, Pe& pe, Frame& frame) {
 
 template <Form form>
 void compute_vector(const Op* op, const Op* end, Pe& pe, Frame& frame) {
-  form == Form::vector ? compute_within_pages(*op, pe, frame) : compute_across_pages(*op, pe, frame);
+  form == Form::vector ? compute_within_pages(*op, pe, frame)
+                       : compute_across_pages(*op, pe, frame);
   go_on_with(op + 1, end, pe, frame);
 }
 
 template <std::size_t Row>
-[[gnu::flatten, gnu::noinline]] void compute_any(const Op* op, const Op* end, Pe& pe, Frame& frame) {
+[[gnu::flatten, gnu::noinline]] void compute_any(const Op* op, const Op* end, Pe& pe,
+                                                 Frame& frame) {
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int count = source_count(spec);
   Operands operands(pe, frame);

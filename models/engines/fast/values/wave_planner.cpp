@@ -92,7 +92,8 @@ bool compute_microthread(Pe& pe, MicrothreadId id, Courier& courier) {
 bool compute_receivers(Pe& pe, Courier& courier) {
   bool has_gone_on = false;
   for (const MicrothreadId id : pe.threads ? pe.threads->unfinished : MicrothreadSet{}) {
-    if (const AsyncOp& op = *pe.threads->values[id].op(); op.input != no_queue && op.output == no_queue) {
+    if (const AsyncOp& op = *pe.threads->values[id].op();
+        op.input != no_queue && op.output == no_queue) {
       has_gone_on |= compute_microthread(pe, id, courier);
     }
   }
@@ -198,11 +199,12 @@ void WavePlanner::plan(Turn turn, Courier& courier) {
 }
 
 void WavePlanner::Wave::add(Pe& pe, std::int32_t end_op) {
-  by_part[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(&pe);
+  by_part[{pe.pending.traces.front(), &pe.pending.first_sequence(), pe.next_op, end_op}].push_back(
+      &pe);
 }
 
-/// What gains nothing from lanes and sends nothing is computed at once. The PE stays woken if it can
-/// go on.
+/// What gains nothing from lanes and sends nothing is computed at once. The PE stays woken if it
+/// can go on.
 void WavePlanner::look_at(Pe& pe, Courier& courier) {
   PendingOps& pending = pe.pending;
   do {

@@ -25,7 +25,8 @@ class QueuePlanes {
     const History pops{pops_.front().words.data()};
     join(sender, pushes, pops, credit_latency);
     join(receiver, pops, pushes, latency);
-    sender.digit_count = receiver.digit_count = Level::digits_for(capacity, least_digits(planes.kind));
+    sender.digit_count = receiver.digit_count =
+        Level::digits_for(capacity, least_digits(planes.kind));
     levels_.resize(2 * std::size_t(1 + sender.digit_count));
     sender.ready = levels_.front().ref();
     receiver.ready = levels_[levels_.size() / 2].ref();
