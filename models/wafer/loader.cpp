@@ -1,6 +1,6 @@
 #include "models/wafer/loader.hpp"
 
-#include <boost/container_hash/hash.hpp>
+#include <xxhash.h>
 
 namespace wse {
 
@@ -16,22 +16,26 @@ const std::shared_ptr<const Code>& Loader::code_of(Coord at) {
     for (const ArrayPass& pass : tile.executable->array_passes) {
       decoded.add_pass(pass);
     }
-    code = intern(std::move(decoded));
+    code = intern(std::move(decoded), *tile.executable);
   }
   return code;
 }
 
-std::shared_ptr<const Code> Loader::intern(Code code) {
+std::shared_ptr<const Code> Loader::intern(Code code, const Executable& executable) {
+  const Memory& memory = executable.memory;
   std::size_t hash = 0;
-  for (const DecodedInstruction& instruction : code.instructions()) {
-    boost::hash_combine(hash, instruction.word);
+  for (Address at = 0; at < executable.used_bytes; at += Memory::page_bytes) {
+    hash = XXH3_64bits_withSeed(memory.readable(at), Memory::page_bytes, hash);
   }
-  for (auto [known, end] = by_hash_.equal_range(hash); known != end; ++known) {
-    if (*known->second == code) {
-      return known->second;
+  for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
+    if (const Known& known = entry->second;
+        *known.code == code && known.executable->memory == memory) {
+      return known.code;
     }
   }
-  return by_hash_.emplace(hash, std::make_shared<const Code>(std::move(code)))->second;
+  auto shared = std::make_shared<const Code>(std::move(code));
+  by_hash_.emplace(hash, Known{shared, &executable});
+  return shared;
 }
 
 CoreSetup Loader::core_setup(Coord at) {

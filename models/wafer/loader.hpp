@@ -10,7 +10,7 @@
 namespace wse {
 
 /// Prepares the cores of an image, decoding each program once. Programs with the same instructions
-/// get the same `Code`, whatever their data, so that an engine can share its work among them.
+/// and initial data get the same `Code`, so that an engine can share its work among them.
 class Loader {
  public:
   /// The image must outlive the cores.
@@ -24,11 +24,16 @@ class Loader {
   const Memory& initial_memory(Coord at) const { return *image_.tiles[at].memory; }
 
  private:
-  std::shared_ptr<const Code> intern(Code code);
+  struct Known {
+    std::shared_ptr<const Code> code;
+    const Executable* executable = nullptr;
+  };
+
+  std::shared_ptr<const Code> intern(Code code, const Executable& executable);
 
   const Image& image_;
   CoreObserver* observer_;
-  std::unordered_multimap<std::size_t, std::shared_ptr<const Code>> by_hash_;
+  std::unordered_multimap<std::size_t, Known> by_hash_;
   std::map<std::pair<const CoreParameters*, const Executable*>, std::shared_ptr<const Code>>
       decoded_;
 };

@@ -58,8 +58,9 @@ class Profiler : public Observer {
   const Profile& profile() const { return profile_; }
 
  protected:
-  bool run_same_program(Coord one, Coord other) const {
-    return tiles_[one].instructions.data() == tiles_[other].instructions.data();
+  /// It is the same for the PEs of one program.
+  const InstructionProfile* first_instruction_of(Coord at) const {
+    return tiles_[at].instructions.data();
   }
 
  private:

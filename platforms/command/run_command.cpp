@@ -92,7 +92,8 @@ Status execute_run(const RunFlags& flags) {
   check_files(platform, request, folder ? folder->files() : std::vector<std::filesystem::path>{});
 
   // The process is about to end, and to free a wafer piece by piece would only delay that.
-  static const Run* never_freed = nullptr;
+  // A search for leaks must find the pointer.
+  static const Run* volatile never_freed = nullptr;
   never_freed = new Run(run_with_progress(platform, request, flags.json ? stderr : stdout));
   const Run& run = *never_freed;
   console::print_lines(stderr, run.warnings);

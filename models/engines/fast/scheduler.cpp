@@ -126,6 +126,8 @@ void Scheduler::update_positions() {
 }
 
 void Scheduler::rest_until(Cycle end) {
+  // The planes remember the microthreads' turns only for cycles that they step.
+  update_positions();
   fast_forwarder_.give_up();
   flush_counters();
   for_each_block([&](Block& block) { count_waits(block, end - now_); });

@@ -62,26 +62,57 @@ BOOST_AUTO_TEST_CASE(a_control_wavelet_from_outside_reaches_a_core_whose_values_
   BOOST_TEST(outcome.paths->share_of(Path::deferred) > 0.5);
 }
 
-BOOST_AUTO_TEST_CASE(programs_with_the_same_instructions_keep_their_own_data_and_profiles) {
+BOOST_AUTO_TEST_CASE(programs_that_are_alike_share_their_code_and_keep_their_own_profiles) {
   const Chip chip = builtin_chip("wse3");
   Layout layout(chip, {0, 0, 3, 1});
   for (int x = 0; x < 3; ++x) {
     const std::string text = fmt::format(R"(
-      .array i32 rounds[1] = {0}
+      .array i32 rounds[1]
       .array f32 data[8]
-      .walk some, data, length={0}
+      .walk some, data, length={}
               ld r5, rounds[0]
       round:  dload d0, some
               mov d0, r5
               djnz r5, round
               halt)",
-                                         2 * x + 3);
+                                         x == 1 ? 3 : 5);
     layout.place(Coord{x, 0}, assemble({"same.s", text}, chip), Role::foreground);
+    layout.write(Coord{x, 0}, "rounds", 2.0 + x);
   }
   const Image image = std::move(layout).build();
   Loader loader(image);
   BOOST_TEST(loader.code_of({0, 0}) == loader.code_of({2, 0}));
+  // What a program can reach, and which traces it takes, depends on its descriptors too.
+  BOOST_TEST(loader.code_of({0, 0}) != loader.code_of({1, 0}));
   expect_agreement(image, Ending::finished);
+}
+
+BOOST_AUTO_TEST_CASE(a_core_that_waits_for_its_microthread_still_does_after_any_rest) {
+  Image image = pair_of(R"(
+    .send tx, out, length=12
+      dload d0, tx
+      mov d0, r1
+      halt)",
+                        R"(
+    .array i32 data[40]
+    .walk all, data, length=40
+    .receive rx, in, length=40
+      dload d0, all
+      dload d1, rx
+      async 0, HIGH
+      mov d0, d1
+      join 0
+      halt)");
+  const Coord receiver{1, 0};
+  image.edge_ports.push_back({receiver, Port::east});
+  for (Cycle end{300}; end < Cycle{430}; end = end + 1) {
+    FastWafer wafer(image, {});
+    wafer.run_until(Cycle{100});
+    BOOST_REQUIRE(wafer.is_at_rest());
+    wafer.rest_until(end);
+    BOOST_REQUIRE(wafer.state().tiles[receiver].core->wait.has_value());
+    BOOST_REQUIRE(wafer.quiet_since() < Cycle{100});
+  }
 }
 
 BOOST_AUTO_TEST_CASE(sends_that_are_computed_ahead_leave_no_mark_on_a_core_that_waits) {

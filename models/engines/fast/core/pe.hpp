@@ -45,7 +45,7 @@ struct alignas(64) PendingOps {
   /// Whether it takes the first trace's operations with the sends first. That is only for a trace
   /// that its timing has left behind.
   bool has_sends_first = false;
-  /// Whether `DeferredValues` will look at it again anyway.
+  /// Whether its `WavePlanner` will look at it again anyway.
   bool is_woken = false;
   /// Whether it is on the list of those that can take only part of a trace.
   bool is_stuck = false;

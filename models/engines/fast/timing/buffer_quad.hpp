@@ -41,6 +41,10 @@ struct BufferQuad {
   static int slice_of(BufferId buffer) { return number(buffer) % size; }
   static int first_of(BufferId buffer) { return number(buffer) - slice_of(buffer); }
 
+  BufferSet buffers() const {
+    return BufferSet::of_first_word(((std::uint64_t{1} << size) - 1) << first);
+  }
+
   /// The number of the first buffer.
   int first = 0;
   End sending;

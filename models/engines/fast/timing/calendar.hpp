@@ -28,8 +28,7 @@ class Calendar {
   /// the cycle that the planes have been stepped in.
   void wake_when_ready(Cycle from, Cycle now, unsigned bit, CoreQueueSet queues);
 
-  /// After the planes' step. The
-  /// list holds until the next call.
+  /// After the planes' step. The list holds until the next call.
   std::span<const std::uint16_t> take_due_cores(const Planes& planes, Cycle now);
   /// Once those cores have run: the moves of this cycle, for the caller to enter and clear.
   std::vector<Move>& moves_at(Cycle now) { return day(now).moves; }

@@ -106,7 +106,7 @@ class CoreStep {
     std::uint64_t filled = 0;
     std::uint64_t freed = 0;
     for (const BufferQuad& quad : planes_.quads) {
-      if ((in_use & BufferSet::of_first_word(std::uint64_t{0xf} << quad.first)).empty()) {
+      if ((in_use & quad.buffers()).empty()) {
         continue;
       }
       filled |= update_quad_end(quad.receiving, quad.sending.own, woken) << quad.first;

@@ -49,13 +49,8 @@ void TraceProfiler::end_trace(Pe& pe) {
   if (trace.number >= passes_.size()) {
     passes_.resize(trace.number + 1);
   }
-  auto& by_program = passes_[trace.number];
-  auto passes = std::ranges::find_if(
-      by_program, [&](const Passes& each) { return run_same_program(each.at, pe.at); });
-  if (passes == by_program.end()) {
-    passes = by_program.insert(passes, {&trace, pe.at});
-  }
-  ++passes->count;
+  Passes& passes = passes_[trace.number][first_instruction_of(pe.at)];
+  passes = {&trace, pe.at, passes.count + 1};
 }
 
 void TraceProfiler::leave_trace(Pe& pe, std::int32_t beats) {
@@ -71,7 +66,8 @@ void TraceProfiler::leave_trace(Pe& pe, std::int32_t beats) {
 
 void TraceProfiler::flush() {
   for (const auto& by_program : std::exchange(passes_, {})) {
-    for (const auto& [trace, at, count] : by_program) {
+    for (const auto& [program, passes] : by_program) {
+      const auto [trace, at, count] = passes;
       for (const PcSpan& span : trace->spans.all()) {
         add_to_instruction(at, span.pc, span.stall, span.length * count);
       }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/flat_map.hpp>
+
 #include "models/engines/fast/timing/block.hpp"
 #include "models/wafer/profiler.hpp"
 
@@ -39,8 +41,8 @@ class TraceProfiler final : public Profiler {
   void add_wait(Site site, std::int32_t beat, Stall cause, Cycle end);
   std::int32_t go_on_to(Site site, Cycle cycle);
 
-  /// By the traces' numbers. Programs with the same instructions share their traces.
-  std::vector<boost::container::small_vector<Passes, 1>> passes_;
+  /// By the traces' numbers and then by program, since programs that are alike share their traces.
+  std::vector<boost::container::flat_map<const InstructionProfile*, Passes>> passes_;
 };
 
 }  // namespace wse::fast

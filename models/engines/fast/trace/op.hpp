@@ -30,7 +30,7 @@ struct Operand {
   /// From element to element.
   std::int16_t stride = 0;
   Space space{};
-  /// In memory, it is what the operation's row has for it.
+  /// In memory, it is at least what the operation's row has for it.
   std::uint8_t bytes = word_bytes;
 
   /// The `index`th word of a space.

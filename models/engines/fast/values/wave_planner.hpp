@@ -27,7 +27,7 @@ class alignas(64) WavePlanner {
       woken_.push_back(&pe);
     }
   }
-  /// How many PEs it has to look at in that turn.
+  /// A measure of what it has to do in that turn.
   std::size_t candidates(Turn turn) const;
   /// The last wave must have been computed.
   void plan(Turn turn, Courier& courier);
