@@ -46,8 +46,8 @@ bool is_implied(const StageBound& bound, std::span<const StageBound> all) {
            second->from == first.to && second->to == bound.to &&
            first.distance + second->distance <= bound.distance;
   };
-  return std::ranges::any_of(std::ranges::equal_range(all, bound.from, {}, &StageBound::from),
-                             leads_on);
+  return std::any_of(std::ranges::lower_bound(all, bound.from, {}, &StageBound::from),
+                     std::ranges::upper_bound(all, bound.from, {}, &StageBound::from), leads_on);
 }
 
 /// Of those between the same lines only the nearest counts, and none that others imply.
