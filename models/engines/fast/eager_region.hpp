@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <mutex>
-#include <set>
+#include <unordered_set>
 #include <vector>
 
 #include "models/engines/fast/mesh/mesh.hpp"
@@ -68,7 +68,7 @@ class EagerRegion {
   std::atomic<Extent> planned_ = Extent::nothing;
   std::vector<Marks> marks_;
   std::vector<Coord> planned_tiles_;
-  std::set<const Stream*> planned_multicasts_;
+  std::unordered_set<const Stream*> planned_multicasts_;
   std::int64_t planned_cores_ = 0;
 };
 

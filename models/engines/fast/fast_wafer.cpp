@@ -28,10 +28,11 @@ class FastWafer::Engine {
       : image_(image),
         options_(std::move(options)),
         loader_(image),
+        pool_(options_.threads, options_.shuffle_seed),
         mesh_(image, loader_,
               options_.row_bits.value_or(
-                  fast::balanced_row_bits(image.tiles.area(), options_.threads))),
-        scheduler_(image, options_, mesh_, loader_),
+                  fast::balanced_row_bits(image.tiles.area(), options_.threads)), pool_),
+        scheduler_(image, options_, mesh_, loader_, pool_),
         watch_(image, start),
         tiles_(image.tiles.area()) {
     for (fast::Pe& pe : mesh_.pes()) {
@@ -116,9 +117,9 @@ class FastWafer::Engine {
   Outcome outcome() {
     const RunEnd end = run_end();
     scheduler_.finish(end.at);
-    for (std::size_t index = 0; index < tiles_.size(); ++index) {
+    pool_.for_each(tiles_.size(), fast::block_tiles, [&](int /*member*/, std::size_t index) {
       collect(tiles_.area().coord_of(index), end, tiles_[index]);
-    }
+    });
     Outcome outcome{
         .tiles = std::move(tiles_), .profile = scheduler_.profile(), .paths = scheduler_.paths()};
     if (options_.watcher != nullptr) {
@@ -157,6 +158,7 @@ class FastWafer::Engine {
   const Image& image_;
   FastOptions options_;
   Loader loader_;
+  ThreadPool pool_;
   fast::Mesh mesh_;
   fast::Scheduler scheduler_;
   DeadlockWatch watch_;

@@ -38,10 +38,10 @@ std::size_t trace_growth_bytes(const FastOptions& options, std::size_t pes) {
 
 }  // namespace
 
-Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader)
+Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader, ThreadPool& pool)
     : options_(options),
       mesh_(mesh),
-      pool_(options.threads, options.shuffle_seed),
+      pool_(pool),
       trace_cache_(trace_growth_bytes(options, mesh.pes().size()), options.most_trace_bytes),
       strips_(mesh.blocks(), mesh.strip_blocks(), mesh.buffer_plan().topology().hop_cycles().least,
               pool_),

@@ -13,7 +13,7 @@ namespace wse::fast {
 /// Between the rounds of an epoch all tiles stand at one cycle.
 class Scheduler {
  public:
-  Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader);
+  Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader, ThreadPool& pool);
 
   /// Sets the cores and the fabric to a state, or without one to cycle 0.
   void load(const WaferState* start);
@@ -62,7 +62,7 @@ class Scheduler {
 
   const FastOptions& options_;
   Mesh& mesh_;
-  ThreadPool pool_;
+  ThreadPool& pool_;
   TraceCache trace_cache_;
   std::vector<CoreRunner> runners_;
   Strips strips_;

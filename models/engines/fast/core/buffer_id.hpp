@@ -50,7 +50,7 @@ using PerBuffer = EnumArray<BufferId, Value, buffer_count>;
 class BufferSet {
  public:
   constexpr BufferSet() = default;
-  /// All before this one, which is not a link's.
+  /// All before this one, which is at most the first link's.
   static constexpr BufferSet below(BufferId end) { return {only(end).low_ - 1, 0, 0}; }
 
   /// Most programs have no more buffers than this.

@@ -1,15 +1,17 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
-#include "models/engines/fast/host/huge_pages.hpp"
+#include "models/engines/fast/host/arena.hpp"
+#include "models/pe/memory.hpp"
 
 namespace wse::fast {
 
-/// Room for the pages that PEs write, in the host's huge pages. None is given back before all are.
-class PageArena : public std::enable_shared_from_this<PageArena> {
+/// Room for the pages that PEs write.
+class PageArena : public Arena, public std::enable_shared_from_this<PageArena> {
  public:
+  PageArena() : Arena(Memory::page_bytes) {}
+
   /// Keeps the arena alive, since pages outlive the engine in the run's outcome.
   template <class Value>
   struct Allocator {
@@ -20,19 +22,13 @@ class PageArena : public std::enable_shared_from_this<PageArena> {
     explicit Allocator(const Allocator<Other>& other) : arena(other.arena) {}
 
     Value* allocate(std::size_t count) {
-      const std::scoped_lock lock(arena->mutex_);
-      return static_cast<Value*>(arena->room_.allocate(count * sizeof(Value), alignof(Value)));
+      return static_cast<Value*>(arena->allocate(count * sizeof(Value), alignof(Value)));
     }
     void deallocate(Value* /*first*/, std::size_t /*count*/) {}
     bool operator==(const Allocator&) const = default;
 
     std::shared_ptr<PageArena> arena;
   };
-
- private:
-  std::mutex mutex_;
-  HugePageResource huge_pages_;
-  std::pmr::monotonic_buffer_resource room_{&huge_pages_};
 };
 
 }  // namespace wse::fast

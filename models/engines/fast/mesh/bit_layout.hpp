@@ -28,6 +28,20 @@ class BitLayout {
     return static_cast<std::size_t>(row) * row_bits_ + (at.x - area_.x);
   }
 
+  template <class Visit>
+  void for_each_tile_of(std::size_t block, const Visit& visit) const {
+    for (std::size_t bit = block * block_tiles; bit < std::min((block + 1) * block_tiles, bit_count()); ++bit) {
+      const auto column = static_cast<int>(bit % row_bits_);
+      auto row = static_cast<int>(bit / row_bits_);
+      if (wrap_.y) {
+        row = row % 2 == 0 ? row / 2 : area_.height - 1 - row / 2;
+      }
+      if (column < area_.width) {
+        visit(Coord{area_.x + column, area_.y + row});
+      }
+    }
+  }
+
   /// How many bits further on the neighbour beyond a port is, on a regular wafer.
   int bits_towards(Port port) const {
     const Coord step = neighbour({}, port);

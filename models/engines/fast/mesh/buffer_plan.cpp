@@ -96,6 +96,11 @@ BufferShape queue_shape(const Chip& chip, BufferId buffer) {
 
 BufferPlan::BufferPlan(const Image& image, Loader& loader)
     : image_(image), topology_(image.topology()), tiles_(image.tiles.area()) {
+  for (const Chip* chip : topology_.chips()) {
+    for (const BufferId buffer : BufferSet::below(link_buffer(Port{}, 0))) {
+      ramp_shapes_[chip][buffer] = queue_shape(*chip, buffer);
+    }
+  }
   for (std::size_t index = 0; index < tiles_.size(); ++index) {
     const TileImage& tile = image.tiles[index];
     const Code* code =
@@ -153,7 +158,7 @@ BufferShape BufferPlan::shape_of(Coord at, BufferId buffer) const {
     const Hop hop = topology_.hop(at, side);
     return {hop.buffer_wavelets, hop.cycles, hop.cycles};
   }
-  return queue_shape(topology_.chip(at), buffer);
+  return ramp_shapes_.at(&topology_.chip(at))[buffer];
 }
 
 BufferShape BufferPlan::largest_shape_of(BufferId buffer) const {
@@ -161,7 +166,7 @@ BufferShape BufferPlan::largest_shape_of(BufferId buffer) const {
   for (const Chip* chip : topology_.chips()) {
     const int hop = topology_.hop_cycles().most;
     const BufferShape shape = direction_of(buffer) == Port::ramp
-                                  ? queue_shape(*chip, buffer)
+                                  ? ramp_shapes_.at(chip)[buffer]
                                   : BufferShape{chip->router_buffer_wavelets, hop, hop};
     largest = {std::max(largest.capacity, shape.capacity), std::max(largest.latency, shape.latency),
                std::max(largest.credit_latency, shape.credit_latency)};

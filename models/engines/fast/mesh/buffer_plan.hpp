@@ -57,6 +57,8 @@ class BufferPlan {
   Topology topology_;
   std::map<std::pair<const FabricSetup*, const Code*>, TilePlan> plans_;
   Grid<const TilePlan*> tiles_;
+  /// Of the cores' queues, and of `no_buffer`.
+  std::map<const Chip*, EnumArray<BufferId, BufferShape, number(no_buffer) + 1>> ramp_shapes_;
 };
 
 }  // namespace wse::fast

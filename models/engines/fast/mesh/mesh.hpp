@@ -4,7 +4,7 @@
 #include <map>
 #include <memory_resource>
 
-#include "models/engines/fast/host/huge_pages.hpp"
+#include "models/engines/fast/host/page_arena.hpp"
 #include "models/engines/fast/mesh/bit_layout.hpp"
 #include "models/engines/fast/mesh/edge.hpp"
 #include "models/engines/fast/mesh/plane_wiring.hpp"
@@ -19,7 +19,7 @@ namespace wse::fast {
 class Mesh {
  public:
   /// A row of tiles takes `row_bits` bits of the planes, or its width if that is more.
-  Mesh(const Image& image, Loader& loader, int row_bits);
+  Mesh(const Image& image, Loader& loader, int row_bits, ThreadPool& pool);
   Mesh(const Mesh&) = delete;
 
   const BufferPlan& buffer_plan() const { return buffer_plan_; }
@@ -40,16 +40,31 @@ class Mesh {
   /// Null if the image has no such port.
   Edge* edge(EdgePort place);
 
-  void shrink_streams() { streams_.shrink_streams(); }
+  /// Once the values have caught up with the timing.
+  void shrink_streams();
 
  private:
-  void add_core(Coord at, Pe& pe);
-  void add_color_routes(Coord at);
-  void add_color_route(Coord at, ColorRoute& color_route);
+  /// What one thread has made for the blocks that it has built.
+  struct Share {
+    explicit Share(Mesh& mesh) : streams(mesh, mesh.buffer_plan(), arena) {}
+
+    Arena arena{HugePageResource::huge_page_bytes};
+    std::shared_ptr<PageArena> pages = std::make_shared<PageArena>();
+    std::pmr::deque<StreamSwitch> stream_switches{&arena};
+    StreamWiring streams;
+  };
+
+  std::deque<Share> make_shares(std::size_t threads);
+  void place_cores_and_stepped_routers();
+  bool needs_stepped_router(Coord at) const;
   void add_stepped_router(Coord at);
+  void add_core(Coord at, Share& share);
+  void add_color_routes(Coord at, Share& share);
+  void add_color_route(Coord at, ColorRoute& color_route, Share& share);
   void add_receiving_ends(Coord at);
+  void add_streams(Coord at, StreamWiring& streams);
   void join_ends(Coord at);
-  void add_streams(Coord at);
+  void add_edge(EdgePort place);
 
   const Image& image_;
   BufferPlan buffer_plan_;
@@ -57,19 +72,16 @@ class Mesh {
   bool control_tasks_are_near_;
   bool control_tasks_occur_;
 
-  std::shared_ptr<PageArena> page_arena_ = std::make_shared<PageArena>();
+  std::deque<Share> shares_;
   HugePageResource huge_pages_;
-  std::pmr::monotonic_buffer_resource arena_{HugePageResource::huge_page_bytes, &huge_pages_};
   std::pmr::vector<Block> blocks_;
   std::pmr::vector<Pe> pes_;
-  std::pmr::deque<StreamSwitch> stream_switches_{&arena_};
   PerColor<std::vector<StreamSwitch*>> stream_switches_by_color_;
   std::deque<SteppedRouter> stepped_routers_;
   /// By the index of the tile.
   std::map<std::pair<std::size_t, Port>, Edge> edges_;
 
   PlaneWiring planes_;
-  StreamWiring streams_;
 };
 
 }  // namespace wse::fast

@@ -67,7 +67,7 @@ Value* PlaneWiring::zeros(std::size_t count) {
 }
 
 PlaneWiring::PlaneWiring(const BufferPlan& buffer_plan, const BitLayout& bit_layout,
-                         std::span<Block> blocks, std::pmr::memory_resource& arena)
+                         std::span<Block> blocks, Arena& arena)
     : buffer_plan_(buffer_plan),
       bit_layout_(bit_layout),
       blocks_(blocks),
@@ -144,6 +144,7 @@ void PlaneWiring::join_tiles(Site sender, Site receiver, BufferId buffer, Buffer
 }
 
 void PlaneWiring::add_end(Block& block, BufferEnd& end, BufferId buffer, Side side) {
+  const std::scoped_lock lock(mutex_);
   const bool sends = side == Side::sending;
   (sends ? block.planes.sending_ends : block.planes.receiving_ends)[buffer] = &end;
   static_cast<Level&>(end) = new_level(block, buffer, side);
@@ -190,10 +191,10 @@ FarEnd PlaneWiring::far_end(Block& block, BufferId buffer, Side side, int bits_a
   return {moves, static_cast<int>(bits_away & (Plane::word_bits - 1)), latency, bits_away};
 }
 
-/// Null if there is no such block.
+/// Null if there is no such block, and on a small grid, which has its quads' approaches instead.
 MoveSource* PlaneWiring::move_source(Block& block, int blocks_away, int latency) {
   const std::size_t index = &block - blocks_.data() + blocks_away;
-  if (index >= blocks_.size()) {
+  if (index >= blocks_.size() || block.planes.kind == PlaneKind::small_grid) {
     return nullptr;
   }
   const MoveLog log = blocks_[index].planes.log;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <map>
-#include <memory_resource>
+#include <mutex>
 
+#include "models/engines/fast/host/arena.hpp"
 #include "models/engines/fast/mesh/bit_layout.hpp"
 #include "models/engines/fast/mesh/buffer_plan.hpp"
 #include "models/engines/fast/timing/block.hpp"
@@ -15,9 +16,9 @@ class PlaneWiring {
  public:
   /// All that it makes lives as long as the arena.
   PlaneWiring(const BufferPlan& buffer_plan, const BitLayout& bit_layout, std::span<Block> blocks,
-              std::pmr::memory_resource& arena);
+              Arena& arena);
 
-  // Each adds what the block does not have yet.
+  // Each adds what the block does not have yet. Threads may work on different blocks at once.
   RouterInput& input(Block& block, BufferId buffer);
   RouterOutput& output(Block& block, BufferId buffer);
   void path(Block& block, BufferId from, BufferId to);
@@ -54,6 +55,8 @@ class PlaneWiring {
   /// How many cycles each history and log holds.
   std::uint32_t depth_ = 0;
   HistoryRing ring_;
+  /// Guards the rest, which blocks share.
+  std::mutex mutex_;
   /// In each slot of the ring, these planes belong to no history yet.
   std::span<Plane> spare_planes_;
   std::map<std::pair<BufferId, Side>, Plane*> histories_;

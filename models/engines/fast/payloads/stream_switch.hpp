@@ -22,6 +22,7 @@ struct StreamSwitch {
   /// While values are deferred: the passages whose payloads have yet to follow, in order.
   std::vector<Passage> owed;
   Coord at;
+  Color color{};
 
   void owe(std::uint32_t count) {
     if (owed.empty() || owed.back().route != present_route) {

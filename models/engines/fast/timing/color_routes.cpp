@@ -1,7 +1,7 @@
 #include "models/engines/fast/timing/color_routes.hpp"
 
 #include <algorithm>
-#include <map>
+#include <memory>
 
 namespace wse::fast {
 namespace {
@@ -162,18 +162,19 @@ void pass_stream_switches(Block& block) {
 }
 
 void count_admissions(Block& block, int times) {
-  std::map<BufferId, PlaneCounter::Counts> counts;
+  PerBuffer<std::unique_ptr<const PlaneCounter::Counts>> counts;
   for (unsigned bit = 0; bit < block_tiles; ++bit) {
     for (const ColorRoute& color_route : block.tiles[bit].color_routes) {
-      const BufferId buffer = color_route.input();
+      const BufferId buffer = color_route.connected_input;
       if (buffer == no_buffer) {
         continue;
       }
-      const auto [entry, is_new] = counts.try_emplace(buffer);
-      if (is_new) {
-        entry->second = block.planes.input(buffer).admissions.take_all();
+      if (!counts[buffer]) {
+        counts[buffer] = std::make_unique<PlaneCounter::Counts>(block.planes.input(buffer).admissions.take_all());
       }
-      enter_admissions({block, bit}, color_route, entry->second[bit] * times);
+      if (const std::uint32_t count = (*counts[buffer])[bit]; count > 0) {
+        enter_admissions({block, bit}, color_route, count * times);
+      }
     }
   }
 }
