@@ -51,7 +51,7 @@ class Memory {
 
   std::size_t page_count() const { return pages_.size(); }
   const Page& page(std::size_t index) const { return *pages_[index]; }
-  bool is_shared(std::size_t index) const { return pages_[index].use_count() > 1; }
+  bool is_shared(std::size_t index) const { return pages_[index].use_count() != 1; }
   /// Gives up a page for one of another memory, or for another of its own.
   void share_page(std::size_t index, const Memory& owner, std::size_t owners_index) {
     pages_[index] = owner.pages_[owners_index];

@@ -1,6 +1,8 @@
 #include "models/wafer/loader.hpp"
 
-#include <xxhash.h>
+#include <bit>
+
+#include "models/wafer/page_hashes.hpp"
 
 namespace wse {
 
@@ -23,9 +25,10 @@ const std::shared_ptr<const Code>& Loader::code_of(Coord at) {
 
 std::shared_ptr<const Code> Loader::intern(Code code, const Executable& executable) {
   const Memory& memory = executable.memory;
+  PageHashes hashes;
   std::size_t hash = 0;
   for (Address at = 0; at < executable.used_bytes; at += Memory::page_bytes) {
-    hash = XXH3_64bits_withSeed(memory.readable(at), Memory::page_bytes, hash);
+    hash = std::rotl(hash, 1) ^ hashes.of(memory, at / Memory::page_bytes);
   }
   for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
     if (const Known& known = entry->second;

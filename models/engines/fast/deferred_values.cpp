@@ -23,14 +23,14 @@ void for_each(ThreadPool& pool, std::size_t count, bool is_shared, const Job& jo
 }  // namespace
 
 DeferredValues::DeferredValues(Mesh& mesh, std::size_t kept_payloads, ThreadPool& pool)
-    : pes_(mesh.pes()),
+    : groups_{mesh.pes(), std::clamp<std::size_t>(mesh.pes().size() / least_group_pes, 1, pool.size())},
       stream_switches_(mesh.stream_switches()),
       pool_(pool),
-      planners_(std::clamp<std::size_t>(pes_.size() / least_group_pes, 1, pool.size())) {
+      planners_(groups_.count) {
   const std::size_t kept_words =
-      std::min(kept_payloads / std::max<std::size_t>(pes_.size(), 1), most_waiting_payloads);
+      std::min(kept_payloads / std::max<std::size_t>(mesh.pes().size(), 1), most_waiting_payloads);
   while (std::ssize(couriers_) < pool.size()) {
-    couriers_.emplace_back(pes_, planners_.size(), kept_words);
+    couriers_.emplace_back(groups_, kept_words);
   }
 }
 
@@ -49,13 +49,9 @@ void DeferredValues::catch_up() {
 }
 
 void DeferredValues::wake_all() {
-  const std::size_t groups = planners_.size();
-  const auto first_of = [&](std::size_t group) {
-    return (group * pes_.size() + groups - 1) / groups;
-  };
-  pool_.for_each(groups, 1, [&](int /*member*/, std::size_t group) {
-    for (std::size_t index = first_of(group); index < first_of(group + 1); ++index) {
-      planners_[group].wake(pes_[index]);
+  pool_.for_each(groups_.count, 1, [&](int /*member*/, std::size_t group) {
+    for (Pe& pe : groups_.members_of(group)) {
+      planners_[group].wake(pe);
     }
   });
 }

@@ -33,7 +33,7 @@ class DeferredValues {
   void compute_wave();
   void deliver();
 
-  std::span<Pe> pes_;
+  PeGroups groups_;
   const PerColor<std::vector<StreamSwitch*>>& stream_switches_;
   ThreadPool& pool_;
   /// For each group.

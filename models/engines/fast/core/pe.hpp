@@ -64,10 +64,7 @@ struct alignas(64) Pe {
 
   /// Where its timing is.
   TracePosition position;
-  Coord at;
-  /// Of the traces that it has finished, and not yet in `counters`.
-  TraceCounters counts;
-  Registers registers{};
+  [[no_unique_address]] PageCache pages;
   /// Where its values are, in that trace or the first of the pending operations.
   std::int32_t next_op = 0;
   bool is_background = false;
@@ -76,12 +73,17 @@ struct alignas(64) Pe {
   /// Whether its timing is with `threads`, and not with the planes.
   bool shares_slot = false;
   std::uint8_t store_count = 0;
-  PageCache pages;
-  std::array<Reader, input_count> inputs{};
-  /// Where it is likely to work next.
-  std::array<const std::byte*, 4> last_stores{};
+  /// The numbers of the words that it is likely to work on next.
+  std::array<std::uint16_t, 4> last_stores{};
+  /// Of the traces that it has finished, and not yet in `counters`.
+  TraceCounters counts;
+  Registers registers{};
   std::array<Stream*, max_queues> outputs{};
+  /// What it computes with ends before the clock's inputs, which serve only deferred values.
+  std::array<Reader, input_count> inputs{};
 
+  Coord at;
+  PageArena* page_arena = nullptr;
   /// Complete only once it has stopped or left its trace.
   alignas(64) Counters counters;
   /// How far into its trace a profile has counted.
@@ -100,14 +102,14 @@ struct alignas(64) Pe {
 
   const Trace* trace() const { return position.trace(); }
   const std::byte* readable(Address address) const { return pages.readable(memory, address); }
-  std::byte* writable(Address address) { return pages.writable(memory, address); }
+  std::byte* writable(Address address) { return pages.writable(memory, address, page_arena); }
 };
 
 /// Has the host fetch the part of a PE that it computes with. Each further cache line in it costs
 /// speed.
 inline void prefetch_state(const Pe& pe) {
   const auto* const first = reinterpret_cast<const std::byte*>(&pe);
-  prefetch(first, reinterpret_cast<const std::byte*>(&pe.counters) - first);
+  prefetch(first, reinterpret_cast<const std::byte*>(&pe.inputs[clock_input]) - first);
 }
 
 }  // namespace wse::fast

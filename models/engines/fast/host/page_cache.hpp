@@ -8,8 +8,6 @@ namespace wse::fast {
 /// Where a few of a PE's private pages lie, which saves the host a look at the memory's own table.
 class PageCache {
  public:
-  void draw_on(PageArena& arena) { arena_ = &arena; }
-
   /// For when the pages may have become shared.
   void forget() { pages_.fill(no_page); }
 
@@ -19,36 +17,38 @@ class PageCache {
   }
 
   const std::byte* readable(const Memory& memory, Address address) const {
-    const Address page = address / Memory::page_bytes;
     if (holds(address)) [[likely]] {
-      return places_[page % size] + address % Memory::page_bytes;
+      return place_of(address);
     }
     return memory.readable(address);
   }
 
-  std::byte* writable(Memory& memory, Address address) {
-    const Address page = address / Memory::page_bytes;
+  /// A page that is still shared is copied into the arena. Only then is the pointer read.
+  std::byte* writable(Memory& memory, Address address, PageArena* const& arena) {
     if (!holds(address)) [[unlikely]] {
-      take(memory, page);
+      take(memory, address / Memory::page_bytes, *arena);
     }
-    return places_[page % size] + address % Memory::page_bytes;
+    return place_of(address);
   }
 
  private:
   static constexpr std::size_t size = 4;
   static constexpr std::uint8_t no_page = max_memory_bytes / Memory::page_bytes;
 
-  [[gnu::noinline]] void take(Memory& memory, Address page) {
+  std::byte* place_of(Address address) const {
+    return places_[address / Memory::page_bytes % size] + address % Memory::page_bytes;
+  }
+
+  [[gnu::noinline]] void take(Memory& memory, Address page, PageArena& arena) {
     pages_[page % size] = page;
     places_[page % size] =
         memory.is_shared(page)
-            ? memory.own_page(page, PageArena::Allocator<Memory::Page>(*arena_)).data()
+            ? memory.own_page(page, PageArena::Allocator<Memory::Page>(arena)).data()
             : memory.own_page(page).data();
   }
 
-  std::array<std::uint8_t, size> pages_{no_page, no_page, no_page, no_page};
   std::array<std::byte*, size> places_{};
-  PageArena* arena_ = nullptr;
+  std::array<std::uint8_t, size> pages_{no_page, no_page, no_page, no_page};
 };
 
 }  // namespace wse::fast

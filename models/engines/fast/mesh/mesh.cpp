@@ -134,7 +134,7 @@ void Mesh::add_core(Coord at, Share& share) {
   Pe& pe = *block.pes[bit];
   const TileImage& tile = image_.tiles[at];
   pe.at = at;
-  pe.pages.draw_on(*share.pages);
+  pe.page_arena = share.pages.get();
   pe.is_background = tile.background;
   for (int queue = 0; queue < max_queues; ++queue) {
     if (tile.fabric->input_queue_colors[queue]) {

@@ -165,6 +165,11 @@ void Cursor::end_runs(Block& block) {
   block.planes.run_left = {};
 }
 
+void Cursor::count_in_full(Pe& pe) {
+  pe.counts.empty_into(pe.counters);
+  pe.counters += pe.trace()->counters;
+}
+
 void Cursor::change_pattern(Site site) {
   TracePosition& position = site.pe()->position;
   position.pattern_ = position.trace_->pattern;

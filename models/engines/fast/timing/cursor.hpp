@@ -51,9 +51,10 @@ class Cursor {
   /// Counts the whole trace, and moves the origin to its end.
   void finish_trace() const {
     Pe& pe = *site_.pe();
-    pe.counts += pe.trace()->counts;
-    if (pe.counts.is_half_full()) [[unlikely]] {
-      pe.counts.empty_into(pe.counters);
+    if (pe.counts.has_room_for(pe.trace()->counts)) [[likely]] {
+      pe.counts += pe.trace()->counts;
+    } else {
+      count_in_full(pe);
     }
     position().origin_ = position().origin_ + pe.trace()->beats;
   }
@@ -112,6 +113,7 @@ class Cursor {
       change_pattern(site_);
     }
   }
+  [[gnu::noinline]] static void count_in_full(Pe& pe);
   [[gnu::noinline]] static void change_pattern(Site site);
   void arm_task_start(const SyncPoint& sync_point) const;
 

@@ -68,11 +68,11 @@ struct alignas(64) Plane {
     }
     if constexpr (first_words == 2) {
       // These stay in the host's registers.
-      for (auto bits = __uint128_t{rest[1]} << word_bits | rest[0]; bits != 0; bits &= bits - 1) {
-        const auto low = static_cast<std::uint64_t>(bits);
+      for (auto [low, high] = rest; (low | high) != 0; low &= low - 1) {
         const auto is_high = -static_cast<std::uint64_t>(low == 0);
-        visit(__builtin_ctzll(low | (static_cast<std::uint64_t>(bits >> word_bits) & is_high)) |
-              (word_bits & is_high));
+        const unsigned bit = __builtin_ctzll(low | (high & is_high)) | (word_bits & is_high);
+        high &= high + is_high;
+        visit(bit);
       }
       return;
     }

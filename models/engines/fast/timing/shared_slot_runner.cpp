@@ -14,7 +14,7 @@ constexpr std::size_t slot_lead = 5;
 void prefetch_slot(Site site) {
   const Pe& pe = *site.pe();
   prefetch(&site.slot(), sizeof(SharedSlot));
-  prefetch(&pe.position, sizeof(pe.position) + sizeof(pe.counts));
+  prefetch(&pe.position);
   prefetch(&pe.shares_slot);
   prefetch(&pe.counters, sizeof(pe.counters));
   prefetch(&pe.pending);
@@ -49,7 +49,7 @@ void pass_elements(Site site, MicrothreadId id, int count, Cycle now) {
   if (block.shared->alarms.take_due_cores(block.planes, now, due_)) {
     block.note_work_before(now + 1);
     if (profiler_) {
-      block.shared->alarms.streams.stolen(now).for_each(
+      block.shared->alarms.streams.stolen().for_each(
           [&](unsigned bit) { profiler_->add_busy(block.pes[bit]->at, now, now + 1); });
     }
   }

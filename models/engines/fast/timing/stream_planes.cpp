@@ -101,6 +101,21 @@ bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now
              : take_turns<BitsOf<PlaneKind::usual>>(threads, planes, now, due, stolen);
 }
 
+std::uint64_t collect_bit(const StreamPlanes::WordHistory& history, unsigned bit, std::size_t first, int count) {
+  constexpr hn::CappedTag<std::uint64_t, Plane::word_bits - StreamPlanes::most_cycles_at_once> tag;
+  constexpr std::size_t lanes = hn::MaxLanes(tag);
+  const auto mask = hn::Set(tag, std::uint64_t{1} << bit);
+  const std::size_t skipped = first % lanes;
+  std::uint64_t bits = 0;
+  for (std::size_t done = 0; done < skipped + count; done += lanes) {
+    const auto words = hn::LoadU(tag, &history[(first - skipped + done) % history.size()]);
+    std::array<std::uint8_t, sizeof(std::uint64_t)> found{};
+    hn::StoreMaskBits(tag, hn::TestBit(words, mask), found.data());
+    bits |= std::uint64_t{found.front()} << done;
+  }
+  return bits >> skipped & ((std::uint64_t{1} << count) - 1);
+}
+
 }  // namespace wse::fast::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -108,6 +123,7 @@ HWY_AFTER_NAMESPACE();
 namespace wse::fast {
 
 HWY_EXPORT(take_stream_turns);
+HWY_EXPORT(collect_bit);
 
 void StreamPlanes::grant(unsigned bit, MicrothreadId id, Demand demand, int quota,
                          MicrothreadId last_turn) {
@@ -134,10 +150,17 @@ int StreamPlanes::take_back(unsigned bit, MicrothreadId id, Demand demand) {
   return quota;
 }
 
+std::uint64_t StreamPlanes::stolen_cycles(unsigned bit, Cycle first, int count) const {
+  return HWY_DYNAMIC_DISPATCH(collect_bit)(history_[bit / Plane::word_bits], bit % Plane::word_bits, slot_of(first), count);
+}
+
 bool StreamPlanes::step(Planes& planes, Cycle now, Plane& due) {
-  Plane& stolen = history_[slot_of(now)];
-  stolen = {};
-  return HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, stolen);
+  stolen_ = {};
+  const bool has_issued = HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, stolen_);
+  for (int word = 0; word < Plane::word_count; ++word) {
+    history_[word][slot_of(now)] = stolen_.words[word];
+  }
+  return has_issued;
 }
 
 }  // namespace wse::fast

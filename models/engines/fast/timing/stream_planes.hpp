@@ -18,6 +18,8 @@ class StreamPlanes {
   static constexpr int most_quota = (1 << quota_digits) - 1;
   /// How far back the stolen cycles are remembered.
   static constexpr int history_cycles = 128;
+  /// How many of them can be asked for together.
+  static constexpr int most_cycles_at_once = 56;
 
   /// For each of a core's microthreads, before `start`.
   void grant(unsigned bit, MicrothreadId id, Demand demand, int quota, MicrothreadId last_turn);
@@ -29,17 +31,10 @@ class StreamPlanes {
   bool comes_first(unsigned bit, MicrothreadId id) const {
     return threads_.all[id].comes_first.test(bit);
   }
-  /// The cores in which a microthread has had the slot in one of the last cycles.
-  const Plane& stolen(Cycle cycle) const { return history_[slot_of(cycle)]; }
-  /// The same for one core, with a bit for each of up to 64 cycles.
-  std::uint64_t stolen_cycles(unsigned bit, Cycle first, int count) const {
-    std::uint64_t cycles = 0;
-    while (count-- > 0) {
-      cycles = 2 * cycles +
-               (stolen(first + count).words[bit / Plane::word_bits] >> bit % Plane::word_bits & 1);
-    }
-    return cycles;
-  }
+  /// The cores in which a microthread has had the slot in the last step.
+  const Plane& stolen() const { return stolen_; }
+  /// The same for one core, with a bit for each of `count` cycles.
+  std::uint64_t stolen_cycles(unsigned bit, Cycle first, int count) const;
 
   /// After the planes' step. It leaves out the cores that are `due` to be stepped singly, and adds
   /// those whose microthread has used up its quota. Returns whether any has issued.
@@ -63,6 +58,7 @@ class StreamPlanes {
     MicrothreadSet in_use;
     EnumArray<MicrothreadId, Thread, max_microthreads> all;
   };
+  using WordHistory = std::array<std::uint64_t, history_cycles>;
 
  private:
   static std::size_t slot_of(Cycle cycle) {
@@ -70,7 +66,9 @@ class StreamPlanes {
   }
 
   Threads threads_;
-  std::array<Plane, history_cycles> history_;
+  Plane stolen_;
+  /// For each word of that plane, so that a core's cycles lie side by side.
+  std::array<WordHistory, Plane::word_count> history_{};
 };
 
 }  // namespace wse::fast

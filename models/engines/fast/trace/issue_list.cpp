@@ -95,7 +95,7 @@ class IssueLister : public CoreObserver {
              static_cast<std::int32_t>(counters.busy),
              {},
              pipeline()};
-    for (std::size_t index = 0; const Stall cause : Milestone::hazards) {
+    for (std::size_t index = 0; const Stall cause : hazard_stalls) {
       start.stalled[index++] = static_cast<std::int32_t>(counters.stalled[cause]);
     }
   }

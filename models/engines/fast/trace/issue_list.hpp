@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/engines/fast/trace/sync_point.hpp"
+#include "models/engines/fast/trace/trace_counters.hpp"
 #include "models/pe/step.hpp"
 
 namespace wse::fast {
@@ -67,13 +68,12 @@ struct IssueRun {
 /// Where a main thread that has been alone stands as it comes to issue a run.
 struct Milestone {
   static constexpr std::size_t runs_apart = 4;
-  static constexpr EnumSet<Stall> hazards = stalls_of_kind(StallKind::hazard);
 
   std::int32_t run = 0;
   std::int32_t beat = 0;
   // The cycles from the trace's start.
   std::int32_t busy = 0;
-  std::array<std::int32_t, hazards.size()> stalled{};
+  std::array<std::int32_t, hazard_stalls.size()> stalled{};
   Pipeline pipeline;
 };
 

@@ -57,7 +57,8 @@ class Recorder {
     }
 
     trace_->beats = dry_run_.beat() - (builder_.has_raced() ? 1 : 0);
-    trace_->counts = TraceCounters(core().counters());
+    trace_->counters = core().counters();
+    trace_->counts = TraceCounters(trace_->counters);
     builder_.forget(to_forget(decision));
     builder_.finish();
     if (decision != Decision::leave_trace) {

@@ -128,6 +128,8 @@ struct Trace : TraceHead, OpSequence {
   /// For cores with microthreads. It is empty until `list_issues_once`.
   mutable std::once_flag issues_are_listed;
   mutable IssueList issues;
+  /// The same as `counts`, in full.
+  Counters counters;
   /// What it takes the host to compute the operations, in units of one FP32 element.
   std::int64_t host_cost = 0;
   RegisterSet registers_written;

@@ -8,6 +8,30 @@
 namespace wse::fast {
 namespace {
 
+/// How many loads apart the stages of fetching are.
+constexpr std::size_t load_lead = 4;
+
+void prefetch_listeners(const Stream& stream) {
+  for (const Stream::Listener& listener : stream.listeners()) {
+    prefetch(listener.reader);
+    if (listener.stream_switch != nullptr) {
+      prefetch(&listener.stream_switch->outputs);
+      prefetch(&listener.stream_switch->owed);
+    }
+  }
+}
+
+/// Payloads that only pass a stream switch are not read.
+void prefetch_way_on(const Stream& stream, std::span<const Word> payloads) {
+  for (const Stream::Listener& listener : stream.listeners()) {
+    if (listener.stream_switch == nullptr) {
+      prefetch(payloads.data(), payloads.size_bytes());
+      return;
+    }
+    prefetch(listener.stream_switch->owed.data());
+  }
+}
+
 /// Null unless all that reads the stream is a stream switch that owes this many payloads from it
 /// next.
 StreamSwitch* sole_stream_switch_awaiting(const Stream& stream, std::size_t count) {
@@ -56,11 +80,15 @@ void Courier::pick_up(std::vector<Parcel>& parcels, const Courier& sender) {
 
 /// Loads go on from stream switch to stream switch in turn, which keeps each stream's in order.
 void Courier::deliver_loads() {
-  for (std::size_t index = 0; index < loads_.size(); ++index) {
-    prefetch_loads(std::span(loads_).subspan(index));
-    deliver_one(loads_[index]);
+  while (!loads_.empty()) {
+    std::swap(loads_, loads_in_hand_);
+    in_stages(loads_in_hand_, load_lead, [](Load load) { prefetch(load.stream); },
+        [](Load load) { prefetch(load.stream->listeners().data()); },
+        [](Load load) { prefetch_listeners(*load.stream); },
+        [](Load load) { prefetch_way_on(*load.stream, load.payloads); },
+        [&](Load load) { deliver_one(load); });
+    loads_in_hand_.clear();
   }
-  loads_.clear();
 }
 
 /// To shrink a stream takes a look at all its listeners, so one with many waits until all have
@@ -73,31 +101,6 @@ void Courier::note_drained(Stream& stream) {
     stream.shrink(spares_);
   } else {
     drained_.insert(&stream);
-  }
-}
-
-/// Each stage can follow the pointers that the one before has fetched.
-void Courier::prefetch_loads(std::span<const Load> loads) {
-  constexpr std::size_t stage = 4;
-  if (loads.size() <= 4 * stage) {
-    return;
-  }
-  prefetch(loads[4 * stage].stream);
-  prefetch(loads[3 * stage].stream->listeners().data());
-  for (const Stream::Listener& listener : loads[2 * stage].stream->listeners()) {
-    prefetch(listener.reader);
-    if (listener.stream_switch != nullptr) {
-      prefetch(&listener.stream_switch->outputs);
-      prefetch(&listener.stream_switch->owed);
-    }
-  }
-  for (const Stream::Listener& listener : loads[stage].stream->listeners()) {
-    if (listener.stream_switch != nullptr) {
-      prefetch(listener.stream_switch->owed.data());
-    } else {
-      prefetch(loads[stage].payloads.data(), loads[stage].payloads.size_bytes());
-      break;
-    }
   }
 }
 
@@ -125,7 +128,7 @@ void Courier::tell_listeners(const Stream& stream) {
     if (listener.stream_switch != nullptr) {
       stream_switches_.push_back(listener.stream_switch);
     } else {
-      woken_in((listener.pe - pes_.data()) * woken_.size() / pes_.size()).push_back(listener.pe);
+      woken_in(groups_.group_of(*listener.pe)).push_back(listener.pe);
     }
   }
 }

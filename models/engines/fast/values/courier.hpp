@@ -8,6 +8,18 @@
 
 namespace wse::fast {
 
+/// The PEs in ranges of about equal length, each of which one thread plans for.
+struct PeGroups {
+  std::span<Pe> pes;
+  std::size_t count = 1;
+
+  std::size_t group_of(const Pe& pe) const { return (&pe - pes.data()) * count / pes.size(); }
+  std::span<Pe> members_of(std::size_t group) const {
+    const auto first_of = [&](std::size_t index) { return (index * pes.size() + count - 1) / count; };
+    return pes.subspan(first_of(group), first_of(group + 1) - first_of(group));
+  }
+};
+
 /// One thread's means of taking deferred payloads to their listeners.
 ///
 /// While threads compute, others may still be reading a stream, so what is sent waits here.
@@ -15,10 +27,10 @@ namespace wse::fast {
 /// host core's cache. All others are delivered color by color, as colors have no stream in common.
 class alignas(64) Courier {
  public:
-  /// It lists the PEs that get something by their groups, which are ranges of `pes`. A stream with
+  /// It lists the PEs that get something by their groups. A stream with
   /// room for no more than `kept_words` need not shrink.
-  Courier(std::span<Pe> pes, std::size_t groups, std::size_t kept_words)
-      : kept_words_(kept_words), pes_(pes), woken_(groups) {}
+  Courier(PeGroups groups, std::size_t kept_words)
+      : kept_words_(kept_words), groups_(groups), woken_(groups.count) {}
 
   // While threads compute
 
@@ -92,7 +104,6 @@ class alignas(64) Courier {
   }
   void pick_up(std::vector<Parcel>& parcels, const Courier& sender);
   void deliver_loads();
-  static void prefetch_loads(std::span<const Load> loads);
   void deliver_one(Load load);
   void tell_listeners(const Stream& stream);
   void note_drained(Stream& stream);
@@ -107,10 +118,12 @@ class alignas(64) Courier {
   ColorSet colors_;
 
   std::size_t kept_words_;
-  std::span<Pe> pes_;
+  PeGroups groups_;
   std::vector<Woken> woken_;
   SpareSlots spares_;
   std::vector<Load> loads_;
+  /// Those that are being delivered, and may lead to more.
+  std::vector<Load> loads_in_hand_;
   /// Those that may be able to pass something on.
   std::vector<StreamSwitch*> stream_switches_;
   std::set<Stream*> drained_;

@@ -88,9 +88,8 @@ class Operands {
   }
   template <int bytes>
   void store(Address address, Word value) {
-    std::byte* place = pe_.writable(address);
-    pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = place;
-    std::memcpy(place, &value, bytes);
+    std::memcpy(pe_.writable(address), &value, bytes);
+    pe_.last_stores[pe_.store_count++ % pe_.last_stores.size()] = address / word_bytes;
   }
   void send(const Operand& operand, Word value) { pe_.outputs[operand.queue()]->push(value); }
 

@@ -24,8 +24,10 @@ inline void compute_scalar(Pe& pe, std::int32_t end_op) {
 
 /// Has the host fetch what a PE will compute with, by the pointers in its state.
 inline void prefetch_places(const Pe& pe) {
-  for (const std::byte* place : pe.last_stores) {
-    prefetch(place);
+  for (const Address word : pe.last_stores) {
+    if (const Address address = word * word_bytes; pe.pages.holds(address)) {
+      prefetch(pe.readable(address));
+    }
   }
   if (const Stream* output = pe.outputs.front()) {
     // With the start of its home.

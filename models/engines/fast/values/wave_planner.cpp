@@ -12,6 +12,8 @@ namespace {
 
 /// A trace that costs no more than this is not worth bringing into the lanes.
 constexpr std::int64_t most_cost_of_short_trace = 8;
+/// How many PEs apart the stages of fetching are.
+constexpr std::size_t pe_lead = 6;
 
 /// Whether the PE's first pending trace waits for the values of microthreads.
 bool awaits_microthreads(const Pe& pe, const Trace& trace) {
@@ -140,17 +142,12 @@ std::int32_t end_of_supply(const Pe& pe) {
   return end;
 }
 
-/// For the PEs that are to be looked at soon. The second stage follows the pointers that the first
-/// has fetched.
-void prefetch_pending(std::span<Pe* const> pes) {
-  constexpr std::size_t stage = 6;
-  if (pes.size() <= 2 * stage) {
-    return;
-  }
-  prefetch_state(*pes[2 * stage]);
-  prefetch(&pes[2 * stage]->pending, sizeof(PendingOps));
+void prefetch_pending(const Pe& pe) {
+  prefetch_state(pe);
+  prefetch(&pe.pending, sizeof(PendingOps));
+}
 
-  const Pe& pe = *pes[stage];
+void prefetch_traces_and_streams(const Pe& pe) {
   prefetch(pe.pending.traces.data());
   for (int queue = 0; queue < max_queues; ++queue) {
     for (const Stream* stream : {pe.inputs[queue].stream, pe.outputs[queue]}) {
@@ -189,10 +186,9 @@ void WavePlanner::plan(Turn turn, Courier& courier) {
     std::swap(wave_, held_back_);
   } else {
     std::vector<Pe*>& pes = turn == Turn::ready ? woken_ : stuck_;
-    for (std::size_t index = 0; index < pes.size(); ++index) {
-      prefetch_pending(std::span(pes).subspan(index));
-      turn == Turn::ready ? look_at(*pes[index], courier) : look_at_stuck(*pes[index]);
-    }
+    in_stages(pes, pe_lead, [](const Pe* pe) { prefetch_pending(*pe); },
+        [](const Pe* pe) { prefetch_traces_and_streams(*pe); },
+        [&](Pe* pe) { turn == Turn::ready ? look_at(*pe, courier) : look_at_stuck(*pe); });
     pes.clear();
   }
   make_batches();
