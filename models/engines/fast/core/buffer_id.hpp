@@ -23,8 +23,9 @@ constexpr CoreQueue core_queue_of(BufferId buffer) {
 /// It never has a wavelet or room. It stands for an output that leads nowhere, or a missing input.
 inline constexpr BufferId no_buffer = buffer_of(no_queue);
 
+/// The four of one rank start at a multiple of four, so that they share a quad.
 constexpr BufferId link_buffer(Port port, int rank) {
-  return static_cast<BufferId>(number(no_buffer) + 1 + rank * compass_ports.size() + number(port));
+  return static_cast<BufferId>(number(no_buffer) + (1 + rank) * compass_ports.size() + number(port));
 }
 inline constexpr std::size_t buffer_count = number(link_buffer(Port{}, max_colors));
 
@@ -41,7 +42,7 @@ constexpr int queue_number(BufferId buffer) {
 constexpr Port direction_of(BufferId buffer) {
   return buffer <= no_buffer
              ? Port::ramp
-             : compass_ports[(number(buffer) - number(no_buffer) - 1) % compass_ports.size()];
+             : compass_ports[number(buffer) % compass_ports.size()];
 }
 
 template <class Value>
@@ -50,7 +51,7 @@ using PerBuffer = EnumArray<BufferId, Value, buffer_count>;
 class BufferSet {
  public:
   constexpr BufferSet() = default;
-  /// All before this one, which is at most the first link's.
+  /// All before this one, which is not a link's.
   static constexpr BufferSet below(BufferId end) { return {only(end).low_ - 1, 0, 0}; }
 
   /// Most programs have no more buffers than this.

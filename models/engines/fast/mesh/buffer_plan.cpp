@@ -79,9 +79,6 @@ BufferId queue_buffer(const TileImage& tile,
 }
 
 BufferShape queue_shape(const Chip& chip, BufferId buffer) {
-  if (buffer == no_buffer) {
-    return {0, 1, 1};
-  }
   // A ramp's shape gives each color its depth, so the queue is bound to one for the asking.
   constexpr Color color{};
   FabricSetup fabric;
@@ -97,9 +94,10 @@ BufferShape queue_shape(const Chip& chip, BufferId buffer) {
 BufferPlan::BufferPlan(const Image& image, Loader& loader)
     : image_(image), topology_(image.topology()), tiles_(image.tiles.area()) {
   for (const Chip* chip : topology_.chips()) {
-    for (const BufferId buffer : BufferSet::below(link_buffer(Port{}, 0))) {
+    for (const BufferId buffer : output_queue_buffers | input_queue_buffers) {
       ramp_shapes_[chip][buffer] = queue_shape(*chip, buffer);
     }
+    ramp_shapes_[chip][no_buffer] = {0, 1, 1};
   }
   for (std::size_t index = 0; index < tiles_.size(); ++index) {
     const TileImage& tile = image.tiles[index];

@@ -24,26 +24,29 @@ namespace {
 struct Frame;
 /// Carries out an operation for one PE, and ends by calling the routine of the next. The host
 /// guesses those many jumps better than one call in a loop.
-using Routine = void (*)(const Op* op, const Op* end, Pe&, Frame&);
+using Routine = void (*)(const Op* op, Frame&);
 constexpr std::size_t most_rows = 256;
 static_assert(offsetof(Op, row) == 0 && offsetof(Op, form) == 1);
 /// A compiler that does not optimise makes the calls nest.
 constexpr std::ptrdiff_t longest_chain = 64;
 
+/// All that the routines need. With more arguments they would spend time on moving them about.
 struct Frame {
   /// Where the spaces before memory start.
   EnumArray<Space, const std::byte*, number(Space::memory)> at_hand;
   /// By form, and within that by row.
   const Routine* routines = nullptr;
+  Pe& pe;
+  const Op* end = nullptr;
   Word temporary = 0;
 };
 
-[[gnu::always_inline]] inline void go_on_with(const Op* op, const Op* end, Pe& pe, Frame& frame) {
-  if (op != end) [[likely]] {
+[[gnu::always_inline]] inline void go_on_with(const Op* op, Frame& frame) {
+  if (op != frame.end) [[likely]] {
     // The row and the form, in one load.
     std::uint16_t index = 0;
     std::memcpy(&index, op, sizeof index);
-    frame.routines[index](op, end, pe, frame);
+    frame.routines[index](op, frame);
   }
 }
 
@@ -57,7 +60,7 @@ Word load(const std::byte* place) {
 /// One PE's side of the spaces that operands lie in.
 class Operands {
  public:
-  Operands(Pe& pe, Frame& frame) : pe_(pe), frame_(frame) {}
+  explicit Operands(Frame& frame) : pe_(frame.pe), frame_(frame) {}
 
   Word at_hand(const Operand& operand) const {
     return load<word_bytes>(frame_.at_hand[operand.space] + operand.at);
@@ -122,7 +125,8 @@ constexpr int source_bytes(const InstructionSpec& spec, int source) {
   return spec.element_bytes[spec.action == Action::dot ? source : source + 1];
 }
 
-[[gnu::flatten]] void compute_within_pages(const Op& op, Pe& pe, Frame& frame) {
+[[gnu::flatten]] void compute_within_pages(const Op& op, Frame& frame) {
+  Pe& pe = frame.pe;
   const InstructionSpec& spec = table::rows[op.row];
   const Operand& result = op.operands[0];
   if (result.space == Space::registers && spec.element_bytes[0] < word_bytes) {
@@ -130,7 +134,7 @@ constexpr int source_bytes(const InstructionSpec& spec, int source) {
   }
   const Elements<std::byte> results{result.space == Space::memory
                                         ? pe.writable(result.at)
-                                        : Operands(pe, frame).register_of(result),
+                                        : Operands(frame).register_of(result),
                                     result.stride};
 
   // A source that the instruction lacks is never read.
@@ -146,11 +150,11 @@ constexpr int source_bytes(const InstructionSpec& spec, int source) {
   compute_elements(op.row, results, sources, op.count);
 }
 
-void compute_across_pages(Op rest, Pe& pe, Frame& frame) {
+void compute_across_pages(Op rest, Frame& frame) {
   while (rest.count > 0) {
     Op piece = rest;
     piece.count = elements_in_pages(rest);
-    compute_within_pages(piece, pe, frame);
+    compute_within_pages(piece, frame);
     rest.count -= piece.count;
     for (Operand& operand : rest.operands) {
       operand.at += piece.count * operand.stride;
@@ -159,18 +163,17 @@ void compute_across_pages(Op rest, Pe& pe, Frame& frame) {
 }
 
 template <Form form>
-void compute_vector(const Op* op, const Op* end, Pe& pe, Frame& frame) {
-  form == Form::vector ? compute_within_pages(*op, pe, frame)
-                       : compute_across_pages(*op, pe, frame);
-  go_on_with(op + 1, end, pe, frame);
+void compute_vector(const Op* op, Frame& frame) {
+  form == Form::vector ? compute_within_pages(*op, frame)
+                       : compute_across_pages(*op, frame);
+  go_on_with(op + 1, frame);
 }
 
 template <std::size_t Row>
-[[gnu::flatten, gnu::noinline]] void compute_any(const Op* op, const Op* end, Pe& pe,
-                                                 Frame& frame) {
+[[gnu::flatten, gnu::noinline]] void compute_any(const Op* op, Frame& frame) {
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int count = source_count(spec);
-  Operands operands(pe, frame);
+  Operands operands(frame);
   for (int element = 0; element < op->count; ++element) {
     std::array<Word, max_sources> sources{operands.read<source_bytes(spec, 0)>(*op, 1, element)};
     if constexpr (count > 1) {
@@ -182,20 +185,20 @@ template <std::size_t Row>
     operands.write<spec.element_bytes[0]>(op->operands[0], element,
                                           spec.evaluate(sources[0], sources[1], sources[2]));
   }
-  go_on_with(op + 1, end, pe, frame);
+  go_on_with(op + 1, frame);
 }
 
 template <std::size_t Row, Form form>
-[[gnu::flatten]] void compute_in_form(const Op* op, const Op* end, Pe& pe, Frame& frame) {
+[[gnu::flatten]] void compute_in_form(const Op* op, Frame& frame) {
   // This leaves the usual way without a call, and so without registers to save.
-  if (form == Form::storing && !pe.pages.holds(op->operands[0].at)) [[unlikely]] {
-    compute_any<Row>(op, end, pe, frame);
+  if (form == Form::storing && !frame.pe.pages.holds(op->operands[0].at)) [[unlikely]] {
+    compute_any<Row>(op, frame);
     return;
   }
 
   constexpr const InstructionSpec& spec = table::rows[Row];
   constexpr int last = source_count(spec) - 1;
-  Operands operands(pe, frame);
+  Operands operands(frame);
   std::array<Word, max_sources> sources{};
   for (int index = 0; index < last; ++index) {
     sources[index] = operands.at_hand(op->operands[1 + index]);
@@ -216,7 +219,7 @@ template <std::size_t Row, Form form>
   } else {
     operands.set_register(op->operands[0], result);
   }
-  go_on_with(op + 1, end, pe, frame);
+  go_on_with(op + 1, frame);
 }
 
 template <Form form, std::size_t Row>
@@ -246,10 +249,10 @@ constexpr auto all_routines(std::index_sequence<Forms...> /*all*/) {
   return all;
 }
 
-[[gnu::noinline]] void compute_in_pieces(const Op* first, const Op* end, Pe& pe, Frame& frame) {
-  while (first != end) {
-    const Op* const next = first + std::min(end - first, longest_chain);
-    go_on_with(std::exchange(first, next), next, pe, frame);
+[[gnu::noinline]] void compute_in_pieces(const Op* first, const Op* end, Frame& frame) {
+  for (; first != end; first = frame.end) {
+    frame.end = first + std::min(end - first, longest_chain);
+    go_on_with(first, frame);
   }
 }
 
@@ -258,12 +261,12 @@ constexpr auto routines = all_routines(std::make_index_sequence<form_count>());
 }  // namespace
 
 void compute_chains(Pe& pe, const Op* first, const Op* end, const Word* constants) {
-  Frame frame{.routines = routines.data()};
+  Frame frame{.routines = routines.data(), .pe = pe, .end = end};
   frame.at_hand[Space::temporary] = reinterpret_cast<const std::byte*>(&frame.temporary);
   frame.at_hand[Space::registers] = reinterpret_cast<const std::byte*>(pe.registers.data());
   frame.at_hand[Space::constants] = reinterpret_cast<const std::byte*>(constants);
-  end - first > longest_chain ? compute_in_pieces(first, end, pe, frame)
-                              : go_on_with(first, end, pe, frame);
+  end - first > longest_chain ? compute_in_pieces(first, end, frame)
+                              : go_on_with(first, frame);
 }
 
 ComputeOps compute_ops_of_target() {
