@@ -84,8 +84,8 @@ class RouterStep {
       if (const RouterOutput& output = planes_.output(buffer); !takes_part(output)) {
         planes_.may_send.insert(buffer);
         wanted_.insert(buffer);
-      } else if (bid(buffer)) {
-        moves_.pushed.insert(buffer);
+      } else {
+        moves_.pushed.insert_if(bid(buffer), buffer);
         sources |= narrowed<kind>(output.sources);
       }
     }
