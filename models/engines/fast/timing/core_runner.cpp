@@ -28,18 +28,18 @@ void prefetch_next_trace(const Trace& trace) {
 
 /// Whether a core need only be armed again there. If its next sync point needs no queue, it is
 /// better run ahead through that at once.
-bool has_no_work(const SyncPoint* sync_point, const Round& round) {
-  return sync_point->actions.empty() &&
-         !(round.cores_may_run_ahead && sync_point[1].queue == no_queue);
+bool has_no_work(const SyncPoint& sync_point, const Round& round) {
+  return round.cores_may_run_ahead ? sync_point.only_leads_to_queue : sync_point.actions.empty();
 }
 
-/// A send that gets here was computed ahead, and so was any that joins it.
+/// A send that gets here was computed ahead, and so was any that joins it. The host cannot guess
+/// which sync point comes, so this takes no branch on it.
 void arm_next(Site site, Cycle now, const Round& round) {
   const Cursor cursor(site);
   const SyncPoint* next = &cursor.passed_sync_point() + 1;
-  const unsigned run = next->actions.empty() ? next->eager_run : 0;
+  const unsigned run = next->eager_run * static_cast<unsigned>(next->actions.empty());
   cursor.arm(*next, now + next->gap, run);
-  cursor.note_only_arms(has_no_work(next + run, round) || next[run].joins_send);
+  cursor.note_only_arms(has_no_work(next[run], round) | next[run].joins_send);
 }
 
 /// Whether a core need not wait for the planes to pass this sync point. It takes nothing from a
@@ -207,7 +207,7 @@ void CoreRunner::pass_eagerly(Site site, Cycle now, const Round& round) {
 
   const SyncPoint* const last_send = last_send_ahead(pe, point, sure_until);
   const unsigned run = last_send != nullptr || point->actions.empty() ? point->eager_run : 0;
-  cursor.note_only_arms(has_no_work(point + run, round) ||
+  cursor.note_only_arms(has_no_work(point[run], round) ||
                         (last_send != nullptr && point + run <= last_send));
   compute_scalar(pe, last_send != nullptr ? last_send->end_op : end_op);
   cursor.arm(*point, pe.position.origin() + point->beat, run);

@@ -63,7 +63,9 @@ struct SyncPoint {
   std::uint8_t eager_run = 0;
   /// Whether this and the one before it only send data, through different queues, and nothing else
   /// is computed between them. Their payloads are then computed ahead together.
-  bool joins_send = false;
+  bool joins_send : 1 = false;
+  /// Whether it has no action, and the next one needs a queue.
+  bool only_leads_to_queue : 1 = false;
   std::int32_t beat = 0;
   /// The operations before this one are complete when the beat is.
   std::int32_t end_op = 0;
