@@ -22,4 +22,3 @@ wsesim_part(modules FOLDERS engines/systemc USES wsesim_fast wsesim::systemc OPT
 wsesim_part(tlm FOLDERS tlm USES wsesim_modules wsesim_checkpoint)
 target_include_directories(wsesim_tlm PUBLIC ${wsesim_SOURCE_DIR}/include)
 target_compile_definitions(wsesim_tlm PUBLIC SC_INCLUDE_DYNAMIC_PROCESSES)
-target_compile_options(wsesim_fast PRIVATE -g1) # TEMP

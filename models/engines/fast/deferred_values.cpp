@@ -23,7 +23,8 @@ void for_each(ThreadPool& pool, std::size_t count, bool is_shared, const Job& jo
 }  // namespace
 
 DeferredValues::DeferredValues(Mesh& mesh, std::size_t kept_payloads, ThreadPool& pool)
-    : groups_{mesh.pes(), std::clamp<std::size_t>(mesh.pes().size() / least_group_pes, 1, pool.size())},
+    : groups_{mesh.pes(),
+              std::clamp<std::size_t>(mesh.pes().size() / least_group_pes, 1, pool.size())},
       stream_switches_(mesh.stream_switches()),
       pool_(pool),
       planners_(groups_.count) {

@@ -31,7 +31,8 @@ class FastWafer::Engine {
         pool_(options_.threads, options_.shuffle_seed),
         mesh_(image, loader_,
               options_.row_bits.value_or(
-                  fast::balanced_row_bits(image.tiles.area(), options_.threads)), pool_),
+                  fast::balanced_row_bits(image.tiles.area(), options_.threads)),
+              pool_),
         scheduler_(image, options_, mesh_, loader_, pool_),
         watch_(image, start),
         tiles_(image.tiles.area()) {

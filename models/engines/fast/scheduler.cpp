@@ -38,7 +38,8 @@ std::size_t trace_growth_bytes(const FastOptions& options, std::size_t pes) {
 
 }  // namespace
 
-Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader, ThreadPool& pool)
+Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader,
+                     ThreadPool& pool)
     : options_(options),
       mesh_(mesh),
       pool_(pool),

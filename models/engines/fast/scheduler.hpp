@@ -13,7 +13,8 @@ namespace wse::fast {
 /// Between the rounds of an epoch all tiles stand at one cycle.
 class Scheduler {
  public:
-  Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader, ThreadPool& pool);
+  Scheduler(const Image& image, const FastOptions& options, Mesh& mesh, Loader& loader,
+            ThreadPool& pool);
 
   /// Sets the cores and the fabric to a state, or without one to cycle 0.
   void load(const WaferState* start);

@@ -25,7 +25,8 @@ inline constexpr BufferId no_buffer = buffer_of(no_queue);
 
 /// The four of one rank start at a multiple of four, so that they share a quad.
 constexpr BufferId link_buffer(Port port, int rank) {
-  return static_cast<BufferId>(number(no_buffer) + (1 + rank) * compass_ports.size() + number(port));
+  return static_cast<BufferId>(number(no_buffer) + (1 + rank) * compass_ports.size() +
+                               number(port));
 }
 inline constexpr std::size_t buffer_count = number(link_buffer(Port{}, max_colors));
 
@@ -40,9 +41,7 @@ constexpr int queue_number(BufferId buffer) {
 }
 /// The way from the tile that fills a buffer to the tile that empties it.
 constexpr Port direction_of(BufferId buffer) {
-  return buffer <= no_buffer
-             ? Port::ramp
-             : compass_ports[number(buffer) % compass_ports.size()];
+  return buffer <= no_buffer ? Port::ramp : compass_ports[number(buffer) % compass_ports.size()];
 }
 
 template <class Value>

@@ -30,7 +30,8 @@ class BitLayout {
 
   template <class Visit>
   void for_each_tile_of(std::size_t block, const Visit& visit) const {
-    for (std::size_t bit = block * block_tiles; bit < std::min((block + 1) * block_tiles, bit_count()); ++bit) {
+    for (std::size_t bit = block * block_tiles;
+         bit < std::min((block + 1) * block_tiles, bit_count()); ++bit) {
       const auto column = static_cast<int>(bit % row_bits_);
       auto row = static_cast<int>(bit / row_bits_);
       if (wrap_.y) {

@@ -41,7 +41,8 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits, ThreadPool& pool)
   for_each_tile([&](Coord at, Share& share) { add_streams(at, share.streams); });
 
   const Area& area = image.tiles.area();
-  for (std::size_t index = 0; index < area.size() && !buffer_plan_.topology().is_regular(); ++index) {
+  for (std::size_t index = 0; index < area.size() && !buffer_plan_.topology().is_regular();
+       ++index) {
     join_ends(area.coord_of(index));
   }
   for (const EdgePort place : image.edge_ports) {
@@ -102,7 +103,7 @@ void Mesh::place_cores_and_stepped_routers() {
 }
 
 bool Mesh::needs_stepped_router(Coord at) const {
-  for (const Port side : image_.edge_ports.empty() ? PortSet{} : buffer_plan_.topology().open_sides(at)) {
+  for (const Port side : buffer_plan_.topology().open_sides(at)) {
     if (buffer_plan_.is_used({at, side})) {
       return true;
     }
@@ -156,8 +157,10 @@ void Mesh::add_color_routes(Coord at, Share& share) {
       std::pmr::polymorphic_allocator<ColorRoute>(&share.arena).allocate(colors.size());
   site(at).tile().color_routes = {color_route, color_route + colors.size()};
   for (const Color color : colors) {
-    add_color_route(at, *new (color_route++) ColorRoute{
-                            ColorSwitch(image_.tiles[at].fabric->routing[color]), color}, share);
+    add_color_route(at,
+                    *new (color_route++)
+                        ColorRoute{ColorSwitch(image_.tiles[at].fabric->routing[color]), color},
+                    share);
   }
 }
 
@@ -165,7 +168,8 @@ void Mesh::add_color_route(Coord at, ColorRoute& color_route, Share& share) {
   const auto [block, bit] = site(at);
   const ColorRouting& routing = color_route.color_switch.routing();
   if (routing.position_count > 1) {
-    color_route.stream_switch = &share.stream_switches.emplace_back(StreamSwitch{.at = at, .color = color_route.color});
+    color_route.stream_switch =
+        &share.stream_switches.emplace_back(StreamSwitch{.at = at, .color = color_route.color});
   }
   for (const Route& route : std::span(routing.positions).first(routing.position_count)) {
     const BufferId input = buffer_plan_.entering_buffer(at, route.input, color_route.color);

@@ -170,7 +170,8 @@ void count_admissions(Block& block, int times) {
         continue;
       }
       if (!counts[buffer]) {
-        counts[buffer] = std::make_unique<PlaneCounter::Counts>(block.planes.input(buffer).admissions.take_all());
+        counts[buffer] = std::make_unique<PlaneCounter::Counts>(
+            block.planes.input(buffer).admissions.take_all());
       }
       if (const std::uint32_t count = (*counts[buffer])[bit]; count > 0) {
         enter_admissions({block, bit}, color_route, count * times);

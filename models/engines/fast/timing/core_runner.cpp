@@ -39,7 +39,8 @@ void arm_next(Site site, Cycle now, const Round& round) {
   const SyncPoint* next = &cursor.passed_sync_point() + 1;
   const unsigned run = next->eager_run * static_cast<unsigned>(next->actions.empty());
   cursor.arm(*next, now + next->gap, run);
-  cursor.note_only_arms((static_cast<unsigned>(has_no_work(next[run], round)) | static_cast<unsigned>(next[run].joins_send)) != 0);
+  cursor.note_only_arms((static_cast<unsigned>(has_no_work(next[run], round)) |
+                         static_cast<unsigned>(next[run].joins_send)) != 0);
 }
 
 /// Whether a core need not wait for the planes to pass this sync point. It takes nothing from a

@@ -63,7 +63,8 @@ struct PlaneCounter {
       return all;
     }();
     for (unsigned first = 0; first < block_tiles; first += masks.size()) {
-      const auto bits = static_cast<std::uint32_t>(plane.words[first / Plane::word_bits] >> first % Plane::word_bits);
+      const auto bits = static_cast<std::uint32_t>(plane.words[first / Plane::word_bits] >>
+                                                   first % Plane::word_bits);
       if (bits == 0) {
         continue;
       }

@@ -101,7 +101,8 @@ bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now
              : take_turns<BitsOf<PlaneKind::usual>>(threads, planes, now, due, stolen);
 }
 
-std::uint64_t collect_bit(const StreamPlanes::WordHistory& history, unsigned bit, std::size_t first, int count) {
+std::uint64_t collect_bit(const StreamPlanes::WordHistory& history, unsigned bit, std::size_t first,
+                          int count) {
   constexpr hn::CappedTag<std::uint64_t, Plane::word_bits - StreamPlanes::most_cycles_at_once> tag;
   constexpr std::size_t lanes = hn::MaxLanes(tag);
   const auto mask = hn::Set(tag, std::uint64_t{1} << bit);
@@ -151,12 +152,14 @@ int StreamPlanes::take_back(unsigned bit, MicrothreadId id, Demand demand) {
 }
 
 std::uint64_t StreamPlanes::stolen_cycles(unsigned bit, Cycle first, int count) const {
-  return HWY_DYNAMIC_DISPATCH(collect_bit)(history_[bit / Plane::word_bits], bit % Plane::word_bits, slot_of(first), count);
+  return HWY_DYNAMIC_DISPATCH(collect_bit)(history_[bit / Plane::word_bits], bit % Plane::word_bits,
+                                           slot_of(first), count);
 }
 
 bool StreamPlanes::step(Planes& planes, Cycle now, Plane& due) {
   stolen_ = {};
-  const bool has_issued = HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, stolen_);
+  const bool has_issued =
+      HWY_DYNAMIC_DISPATCH(take_stream_turns)(threads_, planes, now, due, stolen_);
   for (int word = 0; word < Plane::word_count; ++word) {
     history_[word][slot_of(now)] = stolen_.words[word];
   }

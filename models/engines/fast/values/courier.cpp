@@ -82,7 +82,8 @@ void Courier::pick_up(std::vector<Parcel>& parcels, const Courier& sender) {
 void Courier::deliver_loads() {
   while (!loads_.empty()) {
     std::swap(loads_, loads_in_hand_);
-    in_stages(loads_in_hand_, load_lead, [](Load load) { prefetch(load.stream); },
+    in_stages(
+        loads_in_hand_, load_lead, [](Load load) { prefetch(load.stream); },
         [](Load load) { prefetch(load.stream->listeners().data()); },
         [](Load load) { prefetch_listeners(*load.stream); },
         [](Load load) { prefetch_way_on(*load.stream, load.payloads); },

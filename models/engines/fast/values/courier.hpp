@@ -15,7 +15,9 @@ struct PeGroups {
 
   std::size_t group_of(const Pe& pe) const { return (&pe - pes.data()) * count / pes.size(); }
   std::span<Pe> members_of(std::size_t group) const {
-    const auto first_of = [&](std::size_t index) { return (index * pes.size() + count - 1) / count; };
+    const auto first_of = [&](std::size_t index) {
+      return (index * pes.size() + count - 1) / count;
+    };
     return pes.subspan(first_of(group), first_of(group + 1) - first_of(group));
   }
 };

@@ -132,10 +132,9 @@ constexpr int source_bytes(const InstructionSpec& spec, int source) {
   if (result.space == Space::registers && spec.element_bytes[0] < word_bytes) {
     pe.registers[result.index()] = static_cast<std::uint16_t>(pe.registers[result.index()]);
   }
-  const Elements<std::byte> results{result.space == Space::memory
-                                        ? pe.writable(result.at)
-                                        : Operands(frame).register_of(result),
-                                    result.stride};
+  const Elements<std::byte> results{
+      result.space == Space::memory ? pe.writable(result.at) : Operands(frame).register_of(result),
+      result.stride};
 
   // A source that the instruction lacks is never read.
   const auto elements_of = [&](const Operand& source) -> Elements<const std::byte> {
@@ -164,8 +163,7 @@ void compute_across_pages(Op rest, Frame& frame) {
 
 template <Form form>
 void compute_vector(const Op* op, Frame& frame) {
-  form == Form::vector ? compute_within_pages(*op, frame)
-                       : compute_across_pages(*op, frame);
+  form == Form::vector ? compute_within_pages(*op, frame) : compute_across_pages(*op, frame);
   go_on_with(op + 1, frame);
 }
 
@@ -265,8 +263,7 @@ void compute_chains(Pe& pe, const Op* first, const Op* end, const Word* constant
   frame.at_hand[Space::temporary] = reinterpret_cast<const std::byte*>(&frame.temporary);
   frame.at_hand[Space::registers] = reinterpret_cast<const std::byte*>(pe.registers.data());
   frame.at_hand[Space::constants] = reinterpret_cast<const std::byte*>(constants);
-  end - first > longest_chain ? compute_in_pieces(first, end, frame)
-                              : go_on_with(first, frame);
+  end - first > longest_chain ? compute_in_pieces(first, end, frame) : go_on_with(first, frame);
 }
 
 ComputeOps compute_ops_of_target() {

@@ -186,7 +186,8 @@ void WavePlanner::plan(Turn turn, Courier& courier) {
     std::swap(wave_, held_back_);
   } else {
     std::vector<Pe*>& pes = turn == Turn::ready ? woken_ : stuck_;
-    in_stages(pes, pe_lead, [](const Pe* pe) { prefetch_pending(*pe); },
+    in_stages(
+        pes, pe_lead, [](const Pe* pe) { prefetch_pending(*pe); },
         [](const Pe* pe) { prefetch_traces_and_streams(*pe); },
         [&](Pe* pe) { turn == Turn::ready ? look_at(*pe, courier) : look_at_stuck(*pe); });
     pes.clear();

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "models/engines/fast/timing/planes.hpp"
+#include "models/engines/fast/timing/stream_planes.hpp"
 #include "models/fabric/link.hpp"
 #include "tests/support/dice.hpp"
 
@@ -199,6 +199,37 @@ BOOST_AUTO_TEST_CASE(a_plane_lists_the_bits_that_its_mask_has_too) {
     plane.for_each<small_grid_words>([&](unsigned bit) { of_small.push_back(bit); }, mask);
     plane.for_each([&](unsigned bit) { of_whole.push_back(bit); }, mask);
     BOOST_REQUIRE(of_small == expected && of_whole == expected);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_core_hears_in_which_cycles_its_microthread_had_the_slot) {
+  constexpr unsigned bit = 700;
+  constexpr int latency = 2;
+  Dice dice(3);
+  QueuePlanes queue(8, latency, 1);
+  StreamPlanes streams;
+  streams.grant(bit, MicrothreadId{}, {input_queue(0)}, StreamPlanes::most_quota, MicrothreadId{});
+  streams.start(bit);
+
+  // Each wavelet is taken as it arrives.
+  std::vector<bool> arrivals(latency);
+  for (int now = 0; now < 2 * StreamPlanes::history_cycles; ++now) {
+    Plane due;
+    queue.step(Cycle{now});
+    streams.step(queue.planes, Cycle{now}, due);
+    arrivals.push_back(dice.chance(35));
+    if (arrivals.back()) {
+      queue.push(bit, Cycle{now});
+    }
+
+    const int first = dice.between(std::max(now + 1 - StreamPlanes::history_cycles, 0), now);
+    const int count = std::min(now + 1 - first, StreamPlanes::most_cycles_at_once);
+    std::uint64_t expected = 0;
+    for (int index = 0; index < count; ++index) {
+      expected |= arrivals[first + index] ? std::uint64_t{1} << index : 0;
+    }
+    BOOST_REQUIRE_EQUAL(streams.stolen_cycles(bit, Cycle{first}, count), expected);
+    BOOST_REQUIRE_EQUAL(streams.stolen_cycles(bit + 1, Cycle{first}, count), 0);
   }
 }
 

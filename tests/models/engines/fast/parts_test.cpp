@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <numeric>
 
+#include "models/engines/fast/mesh/bit_layout.hpp"
 #include "models/engines/fast/payloads/stream.hpp"
 #include "models/engines/fast/timing/activity_hash.hpp"
 #include "models/engines/fast/timing/control_tokens.hpp"
@@ -99,6 +100,38 @@ BOOST_AUTO_TEST_CASE(rows_are_spread_until_each_thread_has_equally_many_blocks) 
   BOOST_TEST(balanced_row_bits({0, 0, 64, 64}, 2) == 64);
   BOOST_TEST(balanced_row_bits({0, 0, 10, 10}, 8) == 10);
   BOOST_TEST(balanced_row_bits({0, 0, 700, 3}, 2) == 700);
+}
+
+BOOST_AUTO_TEST_CASE(each_tile_is_listed_once_and_with_its_own_block) {
+  Chip chip;
+  constexpr Area area{-1, 2, 45, 51};
+  for (const bool is_folded : {false, true}) {
+    chip.floorplan.wrap.y = is_folded;
+    const BitLayout layout(Topology(chip, area), 70);
+    Grid<int> visits(area);
+    for (std::size_t block = 0; block < layout.block_count(); ++block) {
+      layout.for_each_tile_of(block, [&](Coord at) {
+        BOOST_REQUIRE_EQUAL(layout.bit_of(at) / block_tiles, block);
+        ++visits[at];
+      });
+    }
+    BOOST_TEST(std::ranges::count(visits, 1) == area.size());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(short_counts_have_no_room_for_what_would_overflow_them) {
+  const TraceCounters trace(Counters{.busy = 3, .flops = 30'000});
+  TraceCounters sum;
+  sum += trace;
+  BOOST_REQUIRE(sum.has_room_for(trace));
+  sum += trace;
+  BOOST_TEST(!sum.has_room_for(trace));
+
+  Counters full{.busy = 1};
+  sum.empty_into(full);
+  BOOST_TEST((full == Counters{.busy = 7, .flops = 60'000}));
+  BOOST_TEST(sum.has_room_for(trace));
+  BOOST_TEST(!sum.has_room_for(TraceCounters(Counters{.flops = 65'536 + 1})));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
