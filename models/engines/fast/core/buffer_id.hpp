@@ -23,7 +23,10 @@ constexpr CoreQueue core_queue_of(BufferId buffer) {
 /// It never has a wavelet or room. It stands for an output that leads nowhere, or a missing input.
 inline constexpr BufferId no_buffer = buffer_of(no_queue);
 
-/// The four of one rank start at a multiple of four, so that they share a quad.
+static_assert(number(no_buffer) % compass_ports.size() == 0);
+
+/// The four of one rank start at a multiple of four, so that they share a quad. That leaves the
+/// three numbers after `no_buffer` unused.
 constexpr BufferId link_buffer(Port port, int rank) {
   return static_cast<BufferId>(number(no_buffer) + (1 + rank) * compass_ports.size() +
                                number(port));

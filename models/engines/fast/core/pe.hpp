@@ -79,7 +79,6 @@ struct alignas(64) Pe {
   TraceCounters counts;
   Registers registers{};
   std::array<Stream*, max_queues> outputs{};
-  /// What it computes with ends before the clock's inputs, which serve only deferred values.
   std::array<Reader, input_count> inputs{};
 
   Coord at;
@@ -102,11 +101,11 @@ struct alignas(64) Pe {
 
   const Trace* trace() const { return position.trace(); }
   const std::byte* readable(Address address) const { return pages.readable(memory, address); }
-  std::byte* writable(Address address) { return pages.writable(memory, address, page_arena); }
+  std::byte* writable(Address address) { return pages.writable(memory, address, *page_arena); }
 };
 
-/// Has the host fetch the part of a PE that it computes with. Each further cache line in it costs
-/// speed.
+/// Has the host fetch the part of a PE that it computes with, which ends before the clock's inputs.
+/// Each further cache line in it costs speed.
 inline void prefetch_state(const Pe& pe) {
   const auto* const first = reinterpret_cast<const std::byte*>(&pe);
   prefetch(first, reinterpret_cast<const std::byte*>(&pe.inputs[clock_input]) - first);

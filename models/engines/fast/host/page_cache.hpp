@@ -23,10 +23,10 @@ class PageCache {
     return memory.readable(address);
   }
 
-  /// A page that is still shared is copied into the arena. Only then is the pointer read.
-  std::byte* writable(Memory& memory, Address address, PageArena* const& arena) {
+  /// A page that is still shared is copied into the arena.
+  std::byte* writable(Memory& memory, Address address, PageArena& arena) {
     if (!holds(address)) [[unlikely]] {
-      take(memory, address / Memory::page_bytes, *arena);
+      take(memory, address / Memory::page_bytes, arena);
     }
     return place_of(address);
   }
@@ -48,6 +48,7 @@ class PageCache {
   }
 
   std::array<std::byte*, size> places_{};
+  /// These come last, so that a PE can use the padding after them.
   std::array<std::uint8_t, size> pages_{no_page, no_page, no_page, no_page};
 };
 

@@ -38,6 +38,7 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits, ThreadPool& pool)
     add_color_routes(at, share);
     add_receiving_ends(at);
   });
+  // A stream follows the routes of other blocks, so all of those must be there.
   for_each_tile([&](Coord at, Share& share) { add_streams(at, share.streams); });
 
   const Area& area = image.tiles.area();
@@ -78,6 +79,7 @@ void Mesh::shrink_streams() {
   }
 }
 
+/// The pool puts no more threads to work than there are blocks.
 std::deque<Mesh::Share> Mesh::make_shares(std::size_t threads) {
   std::deque<Share> shares;
   while (shares.size() < std::clamp<std::size_t>(bit_layout_.block_count(), 1, threads)) {

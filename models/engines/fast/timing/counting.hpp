@@ -6,7 +6,7 @@
 /// else accounts for went in waiting for wavelets.
 namespace wse::fast {
 
-/// Empties a block's plane counters and its cores' short counts before they can overflow. What the
+/// Empties a block's plane counters before they can overflow, and its cores' short counts. What the
 /// plane counters hold counts `times` over.
 void flush_counters(Block& block, int times = 1);
 

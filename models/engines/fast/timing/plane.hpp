@@ -71,6 +71,7 @@ struct alignas(64) Plane {
       for (auto [low, high] = rest; (low | high) != 0; low &= low - 1) {
         const auto is_high = -static_cast<std::uint64_t>(low == 0);
         const unsigned bit = __builtin_ctzll(low | (high & is_high)) | (word_bits & is_high);
+        // This clears the lowest bit only if `is_high` is all ones.
         high &= high + is_high;
         visit(bit);
       }

@@ -101,6 +101,8 @@ bool take_stream_turns(StreamPlanes::Threads& threads, Planes& planes, Cycle now
              : take_turns<BitsOf<PlaneKind::usual>>(threads, planes, now, due, stolen);
 }
 
+/// One bit of each of `count` words. It reads whole vectors, which are so short that the words
+/// before `first` still fit the result.
 std::uint64_t collect_bit(const StreamPlanes::WordHistory& history, unsigned bit, std::size_t first,
                           int count) {
   constexpr hn::CappedTag<std::uint64_t, Plane::word_bits - StreamPlanes::most_cycles_at_once> tag;

@@ -78,9 +78,11 @@ void SyncPointBuilder::finish() {
   }
   for (SyncPoint& sync_point : trace_.sync_points) {
     sync_point.end_op = trace_.ops_within(sync_point.beat + 1);
-    // The last has actions.
+  }
+  for (std::size_t next = 1; next < trace_.sync_points.size(); ++next) {
+    SyncPoint& sync_point = trace_.sync_points[next - 1];
     sync_point.only_leads_to_queue =
-        sync_point.actions.empty() && (&sync_point + 1)->queue != no_queue;
+        sync_point.actions.empty() && trace_.sync_points[next].queue != no_queue;
   }
   join_sends(trace_.sync_points, trace_.ops);
 }
