@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/engines/fast/mesh/mesh.hpp"
-#include "models/engines/fast/values/wave_planner.hpp"
+#include "models/engines/fast/wave_planner.hpp"
 #include "models/support/thread_pool.hpp"
 
 namespace wse::fast {

@@ -1,4 +1,4 @@
-#include "models/engines/fast/values/wave_planner.hpp"
+#include "models/engines/fast/wave_planner.hpp"
 
 #include <algorithm>
 #include <utility>
