@@ -46,33 +46,11 @@ struct PlaneCounter {
   Counts take_all() {
     Counts counts{};
     for (int index = 0; index < digit_count; ++index) {
-      empty_into(counts, digits[index].value, 1U << index);
-      empty_into(counts, digits[index].carry, 2U << index);
+      digits[index].value.for_each([&](unsigned bit) { counts[bit] += 1U << index; });
+      digits[index].carry.for_each([&](unsigned bit) { counts[bit] += 2U << index; });
     }
+    digits = {};
     return counts;
-  }
-
- private:
-  /// The host takes several of a word's tiles at once, and most words are dense or empty.
-  static void empty_into(Counts& counts, Plane& plane, std::uint32_t worth) {
-    constexpr auto masks = [] {
-      std::array<std::uint32_t, Plane::word_bits / 2> all{};
-      for (unsigned bit = 0; bit < all.size(); ++bit) {
-        all[bit] = 1U << bit;
-      }
-      return all;
-    }();
-    for (unsigned first = 0; first < block_tiles; first += masks.size()) {
-      const auto bits = static_cast<std::uint32_t>(plane.words[first / Plane::word_bits] >>
-                                                   first % Plane::word_bits);
-      if (bits == 0) {
-        continue;
-      }
-      for (unsigned bit = 0; bit < masks.size(); ++bit) {
-        counts[first + bit] += (bits & masks[bit]) != 0 ? worth : 0;
-      }
-    }
-    plane = {};
   }
 };
 

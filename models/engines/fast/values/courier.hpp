@@ -29,8 +29,8 @@ struct PeGroups {
 /// host core's cache. All others are delivered color by color, as colors have no stream in common.
 class alignas(64) Courier {
  public:
-  /// It lists the PEs that get something by their groups. A stream with
-  /// room for no more than `kept_words` need not shrink.
+  /// It lists the PEs that get something by their groups. A stream with room for no more than
+  /// `kept_words` need not shrink.
   Courier(PeGroups groups, std::size_t kept_words)
       : kept_words_(kept_words), groups_(groups), woken_(groups.count) {}
 
