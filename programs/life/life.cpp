@@ -9,6 +9,7 @@
 
 #include "models/image/sharing.hpp"
 #include "models/wafer/digest.hpp"
+#include "programs/life/records.hpp"
 #include "programs/life/reference.hpp"
 #include "programs/life/spiral.hpp"
 #include "programs/workload/zoned_figures.hpp"
@@ -106,10 +107,11 @@ class Life final : public Workload {
   std::vector<std::string> output_names() const override { return {cells_file}; }
 
   Results read_results(const Image& image, const Outcome& outcome) const override {
-    auto history = std::make_shared<const std::vector<Board>>(read_history(image, outcome));
+    auto history =
+        std::make_shared<const std::vector<Board>>(read_history(image, outcome, settings_));
     const Board& last = history->back();
     return {
-        .metrics = {{"cycles_per_generation", cycles_per_generation(image, outcome),
+        .metrics = {{"cycles_per_generation", cycles_per_generation(image, outcome, settings_),
                      "cycles a generation"},
                     {"live_cells", std::int64_t{std::ranges::count(last, 1)}, "live at the end"}},
         .digest = digest_of_history(*history),
@@ -127,7 +129,7 @@ class Life final : public Workload {
 
   Verdict check(const Image& image, const Outcome& outcome,
                 const CheckOptions& /*options*/) const override {
-    const std::vector<Board> history = read_history(image, outcome);
+    const std::vector<Board> history = read_history(image, outcome, settings_);
     Board expected = make_board(settings_.grid, settings_.pattern);
     for (std::size_t generation = 0; generation < history.size(); ++generation) {
       const auto wrong = std::ranges::mismatch(expected, history[generation]).in1;
@@ -156,38 +158,6 @@ class Life final : public Workload {
       throw Refusal(settings_.generations_at, fmt::format("{} generations do not fit: {}",
                                                           settings_.generations, refusal.cause()));
     }
-  }
-
-  std::vector<Board> read_history(const Image& image, const Outcome& outcome) const {
-    std::vector<Board> history(settings_.generations + 1, Board(settings_.grid));
-    // Several cells at a time, since each generation lies far from the next.
-    constexpr std::size_t cells_at_once = 64;
-    const Area grid = settings_.grid;
-    for (std::size_t first = 0; first < grid.size(); first += cells_at_once) {
-      std::vector<std::vector<std::int32_t>> states;
-      for (std::size_t cell = first; cell < std::min(first + cells_at_once, grid.size()); ++cell) {
-        states.push_back(read_integers(image, outcome, grid.coord_of(cell), "history"));
-      }
-      for (std::size_t generation = 0; generation < history.size(); ++generation) {
-        for (std::size_t index = 0; index < states.size(); ++index) {
-          history[generation][first + index] = static_cast<std::uint8_t>(states[index][generation]);
-        }
-      }
-    }
-    return history;
-  }
-
-  /// The mean over all cells. Stamps have 16 bits, so only neighbouring ones can be subtracted.
-  double cycles_per_generation(const Image& image, const Outcome& outcome) const {
-    Cycles total = 0;
-    Region(settings_.grid).for_each([&](Coord at) {
-      const std::vector<std::int32_t> stamps = read_integers(image, outcome, at, "stamps");
-      for (std::size_t generation = 1; generation < stamps.size(); ++generation) {
-        total += static_cast<std::uint16_t>(stamps[generation] - stamps[generation - 1]);
-      }
-    });
-    return static_cast<double>(total) / static_cast<double>(settings_.grid.size()) /
-           settings_.generations;
   }
 
   Chip chip_;
