@@ -4,9 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <iterator>
 #include <ostream>
 
 #include "models/wafer/digest.hpp"
@@ -14,10 +12,6 @@
 #include "toolchain/layout/symbols.hpp"
 
 namespace wse::snap {
-
-float Solution::Row::at(int moment) const {
-  return std::bit_cast<float>(memory.load(first + moment * word_bytes, word_bytes));
-}
 
 template <class Visit>
 void Solution::for_each_group(std::string_view symbol, Cell cell, const Visit& visit) const {
@@ -37,17 +31,15 @@ void Solution::for_each_group(std::string_view symbol, Cell cell, const Visit& v
 
 std::vector<float> Solution::scalars(std::string_view symbol, Cell cell) const {
   std::vector<float> values(run_.settings.problem.groups);
-  for_each_group(symbol, cell, [&](int group, Row row) { values[group] = row.at(0); });
+  for_each_group(symbol, cell, [&](int group, Row row) { row.read({&values[group], 1}); });
   return values;
 }
 
 std::vector<float> Solution::flux(Cell cell) const {
   const int moments = run_.settings.problem.moments();
   std::vector<float> values(static_cast<std::size_t>(run_.settings.problem.groups) * moments);
-  for_each_group("flux", cell, [&](int group, Row row) {
-    for (int moment = 0; moment < moments; ++moment) {
-      values[group * moments + moment] = row.at(moment);
-    }
+  for_each_group("flux", cell, [&](std::size_t group, Row row) {
+    row.read(std::span(values).subspan(group * moments, moments));
   });
   return values;
 }
@@ -58,7 +50,8 @@ std::string Solution::flux_digest() const {
   std::string row_digests;
   std::vector<float> row;
   cells.for_each([&](Cell cell) {
-    std::ranges::copy(flux(cell), std::back_inserter(row));
+    const std::vector<float> values = flux(cell);
+    row.insert(row.end(), values.begin(), values.end());
     if (cell.x == cells.width - 1) {
       row_digests += digest_of(std::as_bytes(std::span(row)));
       row.clear();

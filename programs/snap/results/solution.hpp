@@ -1,6 +1,7 @@
 #pragma once
 
 #include <iosfwd>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,7 @@ class Solution {
     const Memory& memory;
     Address first = 0;
 
-    float at(int moment) const;
+    void read(std::span<float> lowest) const { memory.read(first, std::as_writable_bytes(lowest)); }
   };
 
   /// Calls `visit(int group, Row)` for each group.
