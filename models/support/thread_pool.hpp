@@ -25,6 +25,10 @@ class ThreadPool {
   ~ThreadPool();
 
   int size() const { return static_cast<int>(members_.size()); }
+  /// How many take part in a `for_each` of so many batches.
+  int members_for(std::size_t batches) const {
+    return static_cast<int>(std::clamp<std::size_t>(batches, 1, members_.size()));
+  }
 
   /// Has the first `members` do the job, each under its number, and rethrows what one throws.
   void run(int members, const std::function<void(int)>& job) {
@@ -36,7 +40,7 @@ class ThreadPool {
   template <class Job>
   void for_each(std::size_t count, std::size_t batch, const Job& job) {
     const std::size_t batches = (count + batch - 1) / batch;
-    const auto members = static_cast<int>(std::clamp<std::size_t>(batches, 1, size()));
+    const int members = members_for(batches);
     WorkQueue queue(batches, members);
     const std::vector<std::size_t> shuffled = shuffled_indices(count);
     share(members, Latecomers::excused, [&](int member) {

@@ -38,6 +38,17 @@ BOOST_AUTO_TEST_CASE(each_index_is_done_once_whichever_helpers_come) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(no_more_members_take_part_than_there_are_batches) {
+  ThreadPool pool(4);
+  BOOST_TEST(pool.members_for(0) == 1);
+  BOOST_TEST(pool.members_for(3) == 3);
+  BOOST_TEST(pool.members_for(9) == 4);
+
+  std::vector<int> members(6);
+  pool.for_each(members.size(), 3, [&](int member, std::size_t index) { members[index] = member; });
+  BOOST_TEST(std::ranges::max(members) < pool.members_for(2));
+}
+
 BOOST_AUTO_TEST_CASE(a_job_for_all_members_waits_for_each) {
   ThreadPool pool(4);
   for (int job = 0; job < 100; ++job) {

@@ -22,7 +22,7 @@ Mesh::Mesh(const Image& image, Loader& loader, int row_bits, ThreadPool& pool)
       bit_layout_(buffer_plan_.topology(), row_bits),
       control_tasks_are_near_(buffer_plan_.cores_send_control()),
       control_tasks_occur_(control_tasks_are_near_ || buffer_plan_.edges_lead_in()),
-      shares_(make_shares(pool.size())),
+      shares_(make_shares(pool.members_for(bit_layout_.block_count()))),
       huge_pages_(&pool),
       blocks_(bit_layout_.block_count(), &huge_pages_),
       pes_(count_cores(image), &huge_pages_),
@@ -79,10 +79,9 @@ void Mesh::shrink_streams() {
   }
 }
 
-/// The pool puts no more threads to work than there are blocks.
-std::deque<Mesh::Share> Mesh::make_shares(std::size_t threads) {
+std::deque<Mesh::Share> Mesh::make_shares(int threads) {
   std::deque<Share> shares;
-  while (shares.size() < std::clamp<std::size_t>(bit_layout_.block_count(), 1, threads)) {
+  while (std::ssize(shares) < threads) {
     shares.emplace_back(*this);
   }
   return shares;

@@ -54,7 +54,7 @@ class Mesh {
     StreamWiring streams;
   };
 
-  std::deque<Share> make_shares(std::size_t threads);
+  std::deque<Share> make_shares(int threads);
   void place_cores_and_stepped_routers();
   bool needs_stepped_router(Coord at) const;
   void add_stepped_router(Coord at);
