@@ -25,10 +25,10 @@ struct ColorRoute {
   /// Where the wavelet at the front goes, or the next one will.
   PortSet front_outputs;
   bool front_is_control = false;
-  /// Null if the route is fixed.
-  StreamSwitch* stream_switch = nullptr;
   /// The same as `input`, for a quick look. `connect` sets it.
   BufferId connected_input = no_buffer;
+  /// Null if the route is fixed.
+  StreamSwitch* stream_switch = nullptr;
 
   BufferId input() const { return inputs[color_switch.route().input]; }
 };

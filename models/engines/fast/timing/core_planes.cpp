@@ -174,6 +174,7 @@ class CoreStep {
     BufferSet ready;
     for (const BufferId buffer : buffers) {
       const BufferEnd& end = *ends[buffer];
+      Bits ready_tiles;
       for (int lane = 0; lane < lanes_of(end); ++lane) {
         const Bits up = arriving(end, lane);
         const Bits down = end.moves(last_slot_, lane);
@@ -181,12 +182,12 @@ class CoreStep {
           break;
         }
         woken_ = woken_ | up;
-        change_level(end, up, down);
+        ready_tiles = change_level(end, up, down);
       }
       for (int wavelets = 2; wavelets <= lanes_of(end); ++wavelets) {
         put(end.ready_for(wavelets), level_reaches(end, wavelets));
       }
-      ready.insert_if(any(Bits(end.ready)), buffer);
+      ready.insert_if(any(ready_tiles), buffer);
     }
     return ready;
   }

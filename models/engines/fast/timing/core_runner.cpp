@@ -126,6 +126,7 @@ void CoreRunner::attend(Block& block, Cycle now, const Round& round) {
 }
 
 /// What a core computes with is fetched in stages, while the cores before it are dealt with.
+/// `notice` has begun the first stage, which `in_stages` would begin again.
 [[gnu::flatten]] void CoreRunner::attend_eagerly(Block& block, Cycle now, const Round& round) {
   std::erase_if(passed_eagerly_, [&](unsigned bit) {
     const bool only_arms = block.planes.only_arms.test(bit);
