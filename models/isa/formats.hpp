@@ -21,14 +21,19 @@ struct F32 {
   }
 };
 
-/// A double has enough bits to spare that rounding through it equals rounding once.
-struct F16 {
-  using Value = double;
+template <class Real>
+struct Half {
+  using Value = Real;
   static constexpr int bytes = 2;
 
-  static Value read(Word bits) { return from_half(static_cast<std::uint16_t>(bits)); }
-  static Word write(Value value) { return to_half(value); }
+  static Value read(Word bits) { return from_half(bits); }
+  static Word write(auto value) { return to_half(value); }
 };
+
+/// A float has more than twice the digits, so rounding a sum, product, quotient or root through it
+/// equals rounding once. A fused multiply-add needs a double for that.
+using F16 = Half<float>;
+using F16Sum = Half<double>;
 
 /// Integers compute in 64 bits, where nothing overflows, and wrap when they are written.
 template <class Stored>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -52,10 +53,8 @@ template <class Integer>
 inline constexpr auto truncate = [](auto a) -> Integer {
   using Limits = std::numeric_limits<Integer>;
   const auto value = static_cast<double>(a);
-  if (std::isnan(value)) {
-    return 0;
-  }
-  return static_cast<Integer>(std::fmin(std::fmax(value, Limits::min()), Limits::max()));
+  return static_cast<Integer>(
+      std::clamp<double>(std::isnan(value) ? 0 : value, Limits::min(), Limits::max()));
 };
 
 }  // namespace wse::meaning
