@@ -7,6 +7,9 @@
 
 namespace wse {
 
+/// An element is a word or half of one.
+inline constexpr int half_bytes = word_bytes / 2;
+
 /// Elements in the host's memory, each `stride` bytes after the one before.
 template <class Byte>
 struct Elements {

@@ -86,6 +86,9 @@ inline int elements_in_pages(const Op& op) {
   return count;
 }
 
+/// Whether no element reads what an earlier one has written to memory.
+bool has_independent_elements(const Op& op);
+
 /// How many sources the operations of a row have. A dot product's first is its sum so far.
 constexpr int source_count(const InstructionSpec& spec) {
   return spec.action == Action::dot ? spec.operand_count() : spec.operand_count() - 1;

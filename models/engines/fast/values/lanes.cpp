@@ -4,6 +4,7 @@
 
 #include "models/engines/fast/values/lanes.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "models/isa/table.hpp"
@@ -107,40 +108,64 @@ constexpr auto kernels = kernels_of(std::make_index_sequence<std::size(table::ro
 
 constexpr Word half_mask = 0xffff;
 
-HWY_INLINE int shift_of_half(const Operand& operand) {
-  return static_cast<int>(operand.at % word_bytes * 8);
+/// Where a 16-bit element lies in its word.
+HWY_INLINE int shift_of_half(Address address) {
+  return static_cast<int>(address % word_bytes * 8);
 }
 
-/// One element, whose 16-bit operands are taken out of their words and put back.
-HWY_INLINE void compute_with_halves(Op op, const Spaces& spaces) {
-  const Operand result = op.operands[0];
-  Cell* const spares = spaces[Space::temporary] + 1;
-  for (int index = 0; index < max_operands; ++index) {
-    if (Operand& operand = op.operands[index]; operand.bytes != word_bytes) {
-      const Cell words = Cursor(operand, spaces).next();
-      const int shift = shift_of_half(operand);
-      for (int lane = 0; lane < max_lanes; ++lane) {
-        spares[index][lane] = words[lane] >> shift & half_mask;
-      }
-      operand = Operand::word(Space::temporary, 1 + index);
+HWY_INLINE void take_halves(const Operand& operand, const Cell* memory, std::span<Cell> spares) {
+  for (Address address = operand.at; Cell & spare : spares) {
+    const Cell words = memory[address / word_bytes];
+    const int shift = shift_of_half(address);
+    for (int lane = 0; lane < max_lanes; ++lane) {
+      spare[lane] = words[lane] >> shift & half_mask;
     }
+    address += operand.stride;
   }
-  kernels[op.row](op, spaces);
-  if (result.bytes != word_bytes) {
-    const Cell halves = spares[0];
-    const int shift = shift_of_half(result);
-    Cell& words = Cursor(result, spaces).next();
+}
+
+HWY_INLINE void put_halves(const Operand& operand, Cell* memory, std::span<const Cell> spares) {
+  for (Address address = operand.at; const Cell& spare : spares) {
+    const Cell halves = spare;
+    Cell& words = memory[address / word_bytes];
+    const int shift = shift_of_half(address);
     for (int lane = 0; lane < max_lanes; ++lane) {
       words[lane] = (words[lane] & ~(half_mask << shift)) | (halves[lane] & half_mask) << shift;
     }
+    address += operand.stride;
   }
 }
 
-HWY_NOINLINE void compute_by_elements(Op op, const Spaces& spaces) {
-  for (int left = std::exchange(op.count, 1); left > 0; --left) {
-    compute_with_halves(op, spaces);
-    for (Operand& operand : op.operands) {
-      operand.at += operand.stride;
+/// Its 16-bit operands are taken out of their words and put back, a piece at a time.
+HWY_NOINLINE void compute_with_halves(const Op& op, const Spaces& spaces) {
+  const int longest = op.count > 1 && has_independent_elements(op) ? halves_at_once : 1;
+  const auto first_spare = [](int index) { return 1 + index * halves_at_once; };
+  Op piece = op;
+  for (int first = 0; first < op.count; first += piece.count) {
+    piece.count = std::min(longest, op.count - first);
+    const auto spares = [&](int index) {
+      return std::span(spaces[Space::temporary] + first_spare(index), piece.count);
+    };
+    const auto rest_of = [&](Operand operand) {
+      operand.at += first * operand.stride;
+      return operand;
+    };
+
+    for (int index = 0; index < max_operands; ++index) {
+      const Operand operand = rest_of(op.operands[index]);
+      if (operand.bytes == word_bytes) {
+        piece.operands[index] = operand;
+        continue;
+      }
+      piece.operands[index] = Operand::word(Space::temporary, first_spare(index));
+      piece.operands[index].stride = word_bytes;
+      if (index > 0) {
+        take_halves(operand, spaces[Space::memory], spares(index));
+      }
+    }
+    kernels[op.row](piece, spaces);
+    if (op.operands[0].bytes != word_bytes) {
+      put_halves(rest_of(op.operands[0]), spaces[Space::memory], spares(0));
     }
   }
 }
@@ -149,7 +174,7 @@ HWY_NOINLINE void compute_by_elements(Op op, const Spaces& spaces) {
 
 void execute_ops(const Op* first, const Op* end, const Spaces& spaces) {
   for (const Op& op : std::span(first, end)) {
-    op.has_halves ? compute_by_elements(op, spaces) : kernels[op.row](op, spaces);
+    op.has_halves ? compute_with_halves(op, spaces) : kernels[op.row](op, spaces);
   }
 }
 

@@ -14,8 +14,10 @@ struct alignas(64) Cell : std::array<Word, max_lanes> {};
 /// The first cell of each space.
 using Spaces = EnumArray<Space, Cell*, space_count>;
 
-/// The temporary space has a cell more for each operand, which the lanes keep for themselves.
-inline constexpr int temporary_cells = 1 + max_operands;
+/// How many 16-bit elements of an operand the lanes take out of their words at a time. They keep
+/// them in further cells of the temporary space.
+inline constexpr int halves_at_once = 16;
+inline constexpr int temporary_cells = 1 + max_operands * halves_at_once;
 
 /// Carries out operations in all lanes, with the widest SIMD instructions that this host has.
 void execute(std::span<const Op> ops, const Spaces& spaces);

@@ -186,11 +186,41 @@ template <std::size_t Row>
   go_on_with(op + 1, frame);
 }
 
+/// As `compute_any`, but one routine serves all rows.
+[[maybe_unused, gnu::noinline]] void compute_any_row(const Op* op, Frame& frame) {
+  const InstructionSpec& spec = table::rows[op->row];
+  const int count = source_count(spec);
+  Operands operands(frame);
+  for (int element = 0; element < op->count; ++element) {
+    std::array<Word, max_sources> sources{};
+    for (int index = 0; index < count; ++index) {
+      sources[index] = source_bytes(spec, index) == word_bytes
+                           ? operands.read<word_bytes>(*op, 1 + index, element)
+                           : operands.read<half_bytes>(*op, 1 + index, element);
+    }
+    const Word result = spec.evaluate(sources[0], sources[1], sources[2]);
+    spec.element_bytes[0] == word_bytes
+        ? operands.write<word_bytes>(op->operands[0], element, result)
+        : operands.write<half_bytes>(op->operands[0], element, result);
+  }
+  go_on_with(op + 1, frame);
+}
+
+/// Few hosts lack a fused multiply-add, so their routines are kept small.
+template <std::size_t Row>
+constexpr Routine general_routine() {
+  if constexpr (HWY_NATIVE_FMA) {
+    return compute_any<Row>;
+  } else {
+    return compute_any_row;
+  }
+}
+
 template <std::size_t Row, Form form>
 [[gnu::flatten]] void compute_in_form(const Op* op, Frame& frame) {
   // This leaves the usual way without a call, and so without registers to save.
   if (form == Form::storing && !frame.pe.pages.holds(op->operands[0].at)) [[unlikely]] {
-    compute_any<Row>(op, frame);
+    general_routine<Row>()(op, frame);
     return;
   }
 
@@ -220,6 +250,11 @@ template <std::size_t Row, Form form>
   go_on_with(op + 1, frame);
 }
 
+/// The conversions of FP16 take most of such a row's time, and would take much room in each form.
+constexpr bool converts_halves(const InstructionSpec& spec) {
+  return spec.latency != Latency::integer && std::ranges::count(spec.element_bytes, half_bytes) > 0;
+}
+
 template <Form form, std::size_t Row>
 constexpr Routine routine_of() {
   if constexpr (constexpr Action action = table::rows[Row].action;
@@ -227,8 +262,8 @@ constexpr Routine routine_of() {
     return nullptr;
   } else if constexpr (form == Form::vector || form == Form::long_vector) {
     return compute_vector<form>;
-  } else if constexpr (form == Form::any) {
-    return compute_any<Row>;
+  } else if constexpr (form == Form::any || converts_halves(table::rows[Row])) {
+    return general_routine<Row>();
   } else {
     return compute_in_form<Row, form>;
   }

@@ -28,7 +28,8 @@ void Listing::piece_of_work(bool is_in_loop) {
   } else if (draw_.chance(30)) {
     scalar_work();
   } else {
-    emit_line(data_instruction({.length = draw_.chance(50) ? 1 : draw_.between(0, 12)}));
+    const int longest = draw_.pick({12, 12, 40});
+    emit_line(data_instruction({.length = draw_.chance(50) ? 1 : draw_.between(0, longest)}));
   }
 }
 
