@@ -111,4 +111,10 @@ inline void prefetch_state(const Pe& pe) {
   prefetch(first, reinterpret_cast<const std::byte*>(&pe.inputs[clock_input]) - first);
 }
 
+inline void prefetch_memory(const Pe& pe, const Footprint& footprint) {
+  for (const ByteRange range : footprint.touched) {
+    prefetch(pe.readable(range.first), range.end - range.first);
+  }
+}
+
 }  // namespace wse::fast

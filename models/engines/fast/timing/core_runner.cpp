@@ -26,6 +26,12 @@ void prefetch_next_trace(const Trace& trace) {
   }
 }
 
+[[gnu::noinline]] void prefetch_vectors(Site site, const Trace& trace) {
+  if (!stays_in_cache(site.block)) {
+    prefetch_memory(*site.pe(), trace.footprint);
+  }
+}
+
 /// Whether a core need only be armed again there. If its next sync point needs no queue, it is
 /// better run ahead through that at once.
 bool has_no_work(const SyncPoint& sync_point, const Round& round) {
@@ -242,6 +248,9 @@ const SyncPoint* CoreRunner::enter_next_trace(Site site) {
   if (next == nullptr || next->is_empty()) [[unlikely]] {
     hand_over_.leave_at(site, node, next);
     return nullptr;
+  }
+  if (next->is_worth_prefetching) [[unlikely]] {
+    prefetch_vectors(site, *next);
   }
   return Cursor(site).enter(*next);
 }

@@ -94,8 +94,8 @@ constexpr int source_count(const InstructionSpec& spec) {
   return spec.action == Action::dot ? spec.operand_count() : spec.operand_count() - 1;
 }
 
-/// In units of one FP32 element. The host has vector instructions for 32-bit moves, sums and
-/// products. The other operations may take a call for each element.
+/// In units of one FP32 element. The host has a single vector instruction for 32-bit moves, sums
+/// and products. The other operations may take many.
 inline std::int64_t host_cost_of_element(std::uint8_t row, bool has_halves) {
   constexpr EnumSet<Unit> quick_units{Unit::move32, Unit::add32, Unit::multiply32};
   constexpr std::int64_t slow_element = 16;

@@ -96,6 +96,8 @@ struct alignas(64) TraceHead {
   std::int32_t beats = 0;
   /// A trace that retires microthreads has no beats. It only waits for them to end.
   MicrothreadSet retired;
+  /// Whether an eager core has the host fetch the trace's memory as it enters.
+  bool is_worth_prefetching = false;
   /// Where the next task hangs on which queues have wavelets, a core waits on a trace that has only
   /// the first beat, and these candidates. As it passes that beat it changes to one of the node's
   /// chosen traces, which have no guards.

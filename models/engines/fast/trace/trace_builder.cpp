@@ -47,6 +47,17 @@ bool lengthen(Op& vector, const Op& next) {
   return true;
 }
 
+/// The host does not foresee reads of vectors that are only some cache lines long.
+bool is_worth_prefetching(const Footprint& footprint) {
+  constexpr Address least_bytes = 256;
+  constexpr Address most_bytes = 8192;
+  Address bytes = 0;
+  for (const ByteRange range : footprint.touched) {
+    bytes += range.end - range.first;
+  }
+  return bytes >= least_bytes && bytes <= most_bytes;
+}
+
 Form form_of(const Op& op) {
   const auto is_at_hand = [](const Operand& operand) {
     return operand.space == Space::registers || operand.space == Space::constants;
@@ -109,6 +120,7 @@ void TraceBuilder::finish() {
     trace_.host_cost += op.count * host_cost_of_element(op.row, op.has_halves);
   }
   trace_.index();
+  trace_.is_worth_prefetching = is_worth_prefetching(trace_.footprint);
   if (!trace_.footprint.written.empty()) {
     trace_.lowest_written = trace_.footprint.written.front().first;
   }

@@ -33,9 +33,7 @@ void prefetch_rows(const SimdBatch& batch) {
     prefetch(&pe->memory);
   }
   for (const Pe* pe : batch.pes) {
-    for (const ByteRange range : batch.footprint->touched) {
-      prefetch(pe->readable(range.first), range.end - range.first);
-    }
+    prefetch_memory(*pe, *batch.footprint);
     for (const Footprint::Transfer& transfer : batch.footprint->received) {
       const Reader& reader = pe->inputs[transfer.queue];
       const std::span payloads = reader.stream->piece(reader.position, transfer.count);
