@@ -186,8 +186,8 @@ template <std::size_t Row>
   go_on_with(op + 1, frame);
 }
 
-/// As `compute_any`, but one routine serves all rows.
-[[maybe_unused, gnu::noinline]] void compute_any_row(const Op* op, Frame& frame) {
+/// Few hosts lack a fused multiply-add, so one small routine serves all their rows and forms.
+[[maybe_unused]] void compute_any_row(const Op* op, Frame& frame) {
   const InstructionSpec& spec = table::rows[op->row];
   const int count = source_count(spec);
   Operands operands(frame);
@@ -206,21 +206,11 @@ template <std::size_t Row>
   go_on_with(op + 1, frame);
 }
 
-/// Few hosts lack a fused multiply-add, so their routines are kept small.
-template <std::size_t Row>
-constexpr Routine general_routine() {
-  if constexpr (HWY_NATIVE_FMA) {
-    return compute_any<Row>;
-  } else {
-    return compute_any_row;
-  }
-}
-
 template <std::size_t Row, Form form>
 [[gnu::flatten]] void compute_in_form(const Op* op, Frame& frame) {
   // This leaves the usual way without a call, and so without registers to save.
   if (form == Form::storing && !frame.pe.pages.holds(op->operands[0].at)) [[unlikely]] {
-    general_routine<Row>()(op, frame);
+    compute_any<Row>(op, frame);
     return;
   }
 
@@ -262,8 +252,10 @@ constexpr Routine routine_of() {
     return nullptr;
   } else if constexpr (form == Form::vector || form == Form::long_vector) {
     return compute_vector<form>;
+  } else if constexpr (!HWY_NATIVE_FMA) {
+    return compute_any_row;
   } else if constexpr (form == Form::any || converts_halves(table::rows[Row])) {
-    return general_routine<Row>();
+    return compute_any<Row>;
   } else {
     return compute_in_form<Row, form>;
   }
