@@ -90,6 +90,7 @@ def all_cases(folder: Path) -> list[Case]:
         life("fast", 96, 100, folder, "tasks"),
         program("A kernel that passes blocks round rings", "ring.yaml"),
         program("A kernel with a test for convergence", "convergence.yaml"),
+        program("A kernel in FP16", "halves.yaml"),
         program("Microthreads beside a kernel", "microthreads.yaml"),
         program("Data tasks and FIFOs", "data-tasks.yaml"),
         Case("Jacobi kernel, 16 x 16", "fast", jacobi),

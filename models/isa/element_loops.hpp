@@ -19,7 +19,7 @@ struct Elements {
 using SourceElements = std::array<Elements<const std::byte>, max_sources>;
 
 /// Applies the meaning of a data instruction's row to `count` elements, one after the other, so the
-/// results may overlap the sources. A dot product adds to its one result.
+/// results may overlap the sources. A dot product adds to its one result. The count is positive.
 void compute_elements(std::uint8_t row, Elements<std::byte> results, const SourceElements& sources,
                       int count);
 

@@ -26,7 +26,8 @@ BOOST_FIXTURE_TEST_SUITE(paths, PathsFixture)
 BOOST_AUTO_TEST_CASE(programs_without_branches_on_data_defer_their_values) {
   for (const std::string& arguments :
        {std::string("snap/g16"), std::string("examples/matvec"), benchmark("microthreads"),
-        benchmark("ring") + " --set program.constants.ROUNDS=12"}) {
+        benchmark("ring") + " --set program.constants.ROUNDS=12",
+        benchmark("halves") + " --set program.constants.ROUNDS=20"}) {
     BOOST_TEST(in_lanes(paths_of(arguments)) > 0.9, arguments);
   }
 }
