@@ -42,7 +42,7 @@ function(wsesim_configure target)
     $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
     # Results are defined to the bit, so the compiler may not fuse what the source keeps apart.
     -ffp-contract=off
-    # Nothing looks at the host's signs of a floating-point error, which keep loops from vectors.
+    # Nothing reads the exception flags or a maths function's errno, and loops that keep them are not vectorised.
     -fno-trapping-math -fno-math-errno
     # Position-independent code is then inlined as freely as any other.
     -fno-semantic-interposition)

@@ -24,7 +24,7 @@ HWY_BEFORE_NAMESPACE();
 namespace wse::HWY_NAMESPACE {
 namespace {
 
-/// As many words as one vector of the host holds.
+/// The words of an AVX2 vector. All work in groups is on a multiple of so many elements.
 constexpr int group_elements = 8;
 /// Operands that are not adjacent words go through a buffer of so many.
 constexpr int piece_elements = 64;
@@ -131,7 +131,8 @@ class Buffer {
  public:
   std::byte* words() { return reinterpret_cast<std::byte*>(words_.data()); }
 
-  /// The source is all one value, or its elements are adjacent.
+  /// The source is all one value, or its elements are adjacent. Its pieces come in order, and one
+  /// value is filled in only for the first.
   const std::byte* words_of(Elements<const std::byte> source, int bytes, int first, int count) {
     if (source.stride == word_bytes) {
       return source.first + first * source.stride;

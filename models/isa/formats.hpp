@@ -27,13 +27,14 @@ struct Half {
   static constexpr int bytes = 2;
 
   static Value read(Word bits) { return from_half(bits); }
+  /// A double is rounded once, and not by way of a float.
   static Word write(auto value) { return to_half(value); }
 };
 
-/// A float has more than twice the digits, so rounding a sum, product, quotient or root through it
-/// equals rounding once. A fused multiply-add needs a double for that.
+/// A float has twice the digits and two more, so rounding a sum, product, quotient or root through
+/// it equals rounding once. A fused multiply-add needs a double for that.
 using F16 = Half<float>;
-using F16Sum = Half<double>;
+using F16Fused = Half<double>;
 
 /// Integers compute in 64 bits, where nothing overflows, and wrap when they are written.
 template <class Stored>

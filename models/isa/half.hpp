@@ -24,7 +24,7 @@ inline constexpr auto float_overflow_bits = std::bit_cast<std::int32_t>(0x1p16F)
 
 }  // namespace binary16
 
-/// The value of the number in the lower 16 bits.
+/// The value of the number in the lower 16 bits. A NaN keeps its sign, as one of FP32 does.
 inline float from_half(std::uint32_t bits) {
   using namespace binary16;
   constexpr std::int32_t more_bias = float_least_normal_bits - (least_normal_bits << spare_bits);

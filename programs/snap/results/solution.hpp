@@ -44,7 +44,10 @@ class Solution {
     const Memory& memory;
     Address first = 0;
 
-    void read(std::span<float> lowest) const { memory.read(first, std::as_writable_bytes(lowest)); }
+    /// As many as there is room for, from the lowest on.
+    void read(std::span<float> moments) const {
+      memory.read(first, std::as_writable_bytes(moments));
+    }
   };
 
   /// Calls `visit(int group, Row)` for each group.

@@ -32,7 +32,9 @@ class TraceCounters {
   }
 
   TraceCounters& operator+=(const TraceCounters& other) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (std::size_t index = 0; index < counts_.size(); ++index) {
       counts_[index] += other.counts_[index];
     }

@@ -2,6 +2,7 @@
 
 #include "models/engines/fast/values/scalar.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "models/isa/element_loops.hpp"
@@ -186,8 +187,8 @@ template <std::size_t Row>
   go_on_with(op + 1, frame);
 }
 
-/// Few hosts lack a fused multiply-add, so one small routine serves all their rows and forms.
-[[maybe_unused]] void compute_any_row(const Op* op, Frame& frame) {
+/// As `compute_any`, for whichever row the operation has.
+void compute_any_row(const Op* op, Frame& frame) {
   const InstructionSpec& spec = table::rows[op->row];
   const int count = source_count(spec);
   Operands operands(frame);
@@ -240,9 +241,12 @@ template <std::size_t Row, Form form>
   go_on_with(op + 1, frame);
 }
 
-/// The conversions of FP16 take most of such a row's time, and would take much room in each form.
-constexpr bool converts_halves(const InstructionSpec& spec) {
-  return spec.latency != Latency::integer && std::ranges::count(spec.element_bytes, half_bytes) > 0;
+/// Routines take much room, and most with FP16, of which only the sums and products are common. Few
+/// hosts lack a fused multiply-add.
+constexpr bool has_own_routines(const InstructionSpec& spec) {
+  const bool has_fp16 =
+      spec.latency != Latency::integer && std::ranges::count(spec.element_bytes, half_bytes) > 0;
+  return HWY_NATIVE_FMA != 0 && (!has_fp16 || spec.unit == Unit::arithmetic16);
 }
 
 template <Form form, std::size_t Row>
@@ -252,9 +256,9 @@ constexpr Routine routine_of() {
     return nullptr;
   } else if constexpr (form == Form::vector || form == Form::long_vector) {
     return compute_vector<form>;
-  } else if constexpr (!HWY_NATIVE_FMA) {
+  } else if constexpr (!has_own_routines(table::rows[Row])) {
     return compute_any_row;
-  } else if constexpr (form == Form::any || converts_halves(table::rows[Row])) {
+  } else if constexpr (form == Form::any) {
     return compute_any<Row>;
   } else {
     return compute_in_form<Row, form>;
