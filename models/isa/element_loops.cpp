@@ -174,7 +174,7 @@ bool can_be_grouped(Elements<const std::byte> source, int bytes, Elements<std::b
   if (source.stride != 0 && source.stride != bytes) {
     return false;
   }
-  const std::less_equal<const std::byte*> is_not_after;
+  const std::less_equal<> is_not_after;
   return (source.first == results.first && source.stride == results.stride) ||
          is_not_after(results.first + count * results.stride, source.first) ||
          is_not_after(source.first + (count - 1) * source.stride + bytes, results.first);
