@@ -184,9 +184,9 @@ bool can_be_grouped(Elements<const std::byte> source, int bytes, Elements<std::b
 [[gnu::noinline]] void compute_many(std::uint8_t row, Elements<std::byte> results,
                                     const SourceElements& sources, int count) {
   const auto source_bytes = std::span(table::rows[row].element_bytes).subspan<1>();
-  int source_count = 0;
-  for (; source_count < max_sources && source_bytes[source_count] > 0; ++source_count) {
-    if (!can_be_grouped(sources[source_count], source_bytes[source_count], results, count)) {
+  const int source_count = table::rows[row].operand_count() - 1;
+  for (int index = 0; index < source_count; ++index) {
+    if (!can_be_grouped(sources[index], source_bytes[index], results, count)) {
       loops[row].singly(results, sources, count);
       return;
     }

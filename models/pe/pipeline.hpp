@@ -20,6 +20,11 @@ struct ByteRange {
   bool operator==(const ByteRange&) const = default;
 };
 
+/// From an element at one address to one at another, which may be the lower.
+constexpr ByteRange bytes_between(Address one, Address other, Address element_bytes) {
+  return {std::min(one, other), std::max(one, other) + element_bytes};
+}
+
 /// A stall that lasts for a known number of beats. There is none unless that is positive.
 struct Hazard {
   Stall cause{};

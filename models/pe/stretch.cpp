@@ -39,8 +39,7 @@ Stretch::Stretch(const CoreParameters& core, const Operation& operation,
 }
 
 ByteRange Stretch::Walk::span(int from, int end) const {
-  const auto [low, high] = std::minmax({address_of(from), address_of(end - 1)});
-  return {low, high + bytes};
+  return bytes_between(address_of(from), address_of(end - 1), bytes);
 }
 
 /// The elements between two that are allowed are allowed too, if they are aligned.

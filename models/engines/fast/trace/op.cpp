@@ -9,8 +9,7 @@ namespace wse::fast {
 namespace {
 
 ByteRange span_of(const Operand& operand, int count) {
-  const Address last = operand.at + (count - 1) * operand.stride;
-  return {std::min(operand.at, last), std::max(operand.at, last) + operand.bytes};
+  return bytes_between(operand.at, operand.at + (count - 1) * operand.stride, operand.bytes);
 }
 
 }  // namespace
