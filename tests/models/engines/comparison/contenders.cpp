@@ -81,7 +81,8 @@ FastOptions in_small_pieces(const Image& image) {
           .least_skip_cycles = 1,
           .largest_eager_share = variety % 5 == 0 ? 0.5 : 1,
           .row_bits = row_bits[variety % row_bits.size()],
-          .trace_growth_bytes = 20'000,
+          // With less for each tile, a large grid would do nothing but record its traces again.
+          .trace_growth_bytes = std::max<std::size_t>(20'000, 500 * image.tiles.size()),
           .most_trace_bytes = variety % 11 == 0 ? 100'000 : FastOptions{}.most_trace_bytes,
           .recording_allowance = endless_allowance,
           .shuffle_seed = variety % 2 == 0 ? std::optional<std::uint32_t>(variety) : std::nullopt};
