@@ -35,10 +35,6 @@ std::size_t Activity::block_of(Coord at) const {
   return blocks_.index_of({(at.x - tiles_.x) / block_side_, (at.y - tiles_.y) / block_side_});
 }
 
-void Activity::add(Coord at, Cycle from, Cycles length) {
-  add(block_of(at), from, from + length, [](Cycle cycle) { return number(cycle); });
-}
-
 void Activity::extend_to(Cycle cycle) {
   while (number(cycle) >= most_spans_ << span_shift_) {
     merge_spans();
@@ -59,14 +55,14 @@ Activity& Activity::operator+=(Activity other) {
   return *this;
 }
 
-Profile& Profile::operator+=(const Profile& other) {
+Profile& Profile::operator+=(Profile other) {
   for (const auto& [executable, theirs] : other.instructions) {
     std::vector<InstructionProfile>& mine = instructions.at(executable);
     for (std::size_t index = 0; index < mine.size(); ++index) {
       mine[index] += theirs[index];
     }
   }
-  activity += other.activity;
+  activity += std::move(other.activity);
   return *this;
 }
 

@@ -36,20 +36,22 @@ class Activity {
   explicit Activity(Area tiles);
 
   std::size_t block_of(Coord at) const;
-  /// Counts busy cycles from `from` up to `end`. The difference of `busy_before(cycle)` for any two
-  /// cycles says how many lie between them.
+  /// Counts so many busy cycles from `from` up to `end`. `busy_before(cycle)` says how many of them
+  /// lie before a cycle in between.
   template <class BusyBefore>
-  void add(std::size_t block, Cycle from, Cycle end, const BusyBefore& busy_before) {
-    for (Cycles counted = busy_before(from); from < end;) {
-      const Cycle stop = std::min(end, Cycle{(number(from) | (span_cycles() - 1)) + 1});
-      if (const Cycles busy = busy_before(stop); busy > counted) {
-        span_at(from)[block] += busy - std::exchange(counted, busy);
-      }
+  void add(std::size_t block, Cycle from, Cycle end, Cycles busy, const BusyBefore& busy_before) {
+    Cycles counted = 0;
+    for (Cycle stop = end_of_span(from); stop < end; stop = end_of_span(from)) {
+      const Cycles before = busy_before(stop);
+      add_within_span(block, from, before - std::exchange(counted, before));
       from = stop;
     }
+    add_within_span(block, from, busy - counted);
   }
-  /// Counts `length` cycles in a row in which the core at `at` was busy.
-  void add(Coord at, Cycle from, Cycles length = 1);
+  /// Counts `length` busy cycles in a row.
+  void add(std::size_t block, Cycle from, Cycles length) {
+    add(block, from, from + length, length, [from](Cycle cycle) { return cycle - from; });
+  }
 
   /// Tiles along a block's side. The blocks at the north and east edges may be cut short.
   int block_side() const { return block_side_; }
@@ -57,6 +59,7 @@ class Activity {
   Area blocks() const { return blocks_; }
   /// A power of two.
   Cycles span_cycles() const { return Cycles{1} << span_shift_; }
+  Cycle end_of_span(Cycle cycle) const { return Cycle{(number(cycle) | (span_cycles() - 1)) + 1}; }
   /// For each span up to the last with a busy cycle, the busy cycles of each block.
   const std::vector<std::vector<Cycles>>& spans() const { return spans_; }
 
@@ -65,11 +68,14 @@ class Activity {
   bool operator==(const Activity&) const = default;
 
  private:
-  std::vector<Cycles>& span_at(Cycle cycle) {
+  void add_within_span(std::size_t block, Cycle cycle, Cycles busy) {
     if (number(cycle) >> span_shift_ >= std::ssize(spans_)) [[unlikely]] {
+      if (busy == 0) {
+        return;
+      }
       extend_to(cycle);
     }
-    return spans_[number(cycle) >> span_shift_];
+    spans_[number(cycle) >> span_shift_][block] += busy;
   }
   void extend_to(Cycle cycle);
   void merge_spans();
@@ -92,7 +98,7 @@ struct Profile {
   Activity activity;
 
   /// Adds what was counted elsewhere for the same image.
-  Profile& operator+=(const Profile& other);
+  Profile& operator+=(Profile other);
   bool operator==(const Profile&) const = default;
 };
 

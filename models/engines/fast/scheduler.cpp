@@ -56,6 +56,11 @@ Scheduler::Scheduler(const Image& image, const FastOptions& options, Mesh& mesh,
                           options.profile ? std::make_unique<TraceProfiler>(image) : nullptr,
                           options.watcher);
   }
+  if (const TraceProfiler* profiler = runners_.front().profiler()) {
+    for (Block& block : mesh.blocks()) {
+      profiler->enrol(block);
+    }
+  }
 }
 
 void Scheduler::load(const WaferState* start) {

@@ -9,8 +9,8 @@ BOOST_AUTO_TEST_SUITE(profiles)
 
 BOOST_AUTO_TEST_CASE(activity_stays_bounded_and_loses_no_cycle) {
   Activity activity({-1, -1, 768, 1172});
-  activity.add({766, 1170}, Cycle{3}, 1'000'000);
-  activity.add({-1, -1}, Cycle{0});
+  activity.add(activity.block_of({766, 1170}), Cycle{3}, 1'000'000);
+  activity.add(activity.block_of({-1, -1}), Cycle{0}, 1);
   BOOST_TEST(activity.blocks().height <= Activity::max_blocks_across);
   BOOST_TEST(std::ssize(activity.spans()) <= Activity::max_spans);
   Cycles total = 0;

@@ -85,8 +85,6 @@ struct alignas(64) Pe {
   PageArena* page_arena = nullptr;
   /// Complete only once it has stopped or left its trace.
   alignas(64) Counters counters;
-  /// How far into its trace a profile has counted.
-  std::int32_t profiled_beats = 0;
   Memory memory;
   PendingOps pending;
   /// Null until it launches a microthread on a trace.

@@ -10,6 +10,7 @@
 #include "models/engines/fast/timing/shared_slot.hpp"
 #include "models/engines/fast/timing/wait_log.hpp"
 #include "models/fabric/color_switch.hpp"
+#include "models/wafer/profiler.hpp"
 
 namespace wse::fast {
 
@@ -54,6 +55,14 @@ class CursorSlots {
 
   /// The next sync point of each core on a trace, or the one that ends the run that it is on.
   std::array<const SyncPoint*, block_tiles> sync_points_{};
+};
+
+/// What a profile keeps of a core. It is apart from the core, so as to stay in the host's cache.
+struct ProfiledCore {
+  Profiler::Account account;
+  /// How far into its trace its activity has been counted, and how many of those beats are busy.
+  std::int32_t beats = 0;
+  std::int32_t busy = 0;
 };
 
 /// Tiles that follow each other row by row, and go through each cycle together.
@@ -103,6 +112,8 @@ struct Block {
   /// cleared.
   bool have_tokens_moved = false;
 
+  /// One for each tile if a profile is gathered.
+  std::vector<ProfiledCore> profiled_cores;
   /// Only for a profile, while a period is checked. It is dropped once it is full.
   std::optional<WaitLog> wait_log;
 
@@ -128,9 +139,10 @@ struct Site {
   Planes& planes() const { return block.planes; }
   Pe* pe() const { return block.pes[bit]; }
   ValueMode mode() const { return block.eager.test(bit) ? ValueMode::eager : ValueMode::deferred; }
+  ProfiledCore& profiled_core() const { return block.profiled_cores[bit]; }
   /// Only for a core that shares it.
   SharedSlot& slot() const { return *block.shared->slots[bit]; }
-  SharedSlot::Context slot_context(Profiler* profiler = nullptr) const {
+  SharedSlot::Context slot_context(TraceProfiler* profiler = nullptr) const {
     return {block.shared->alarms, bit, profiler};
   }
 

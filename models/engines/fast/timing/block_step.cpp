@@ -66,9 +66,15 @@ int step(Block& block, Cycle now, const Round& round, CoreRunner& runner) {
   launch_cores(block, now);
 
   StepEvents events;
-  runner.step_planes(block, now, events);
+  step_cores(block.planes, now, events);
   const int noticed = events.has_passed_sync_points ? runner.notice(block, round) : 0;
+  if (events.has_ended_waits) {
+    runner.profiler()->notice_ended_waits(block);
+  }
   run_router_rounds(block, now, round, events);
+  if (events.has_ended_waits) {
+    runner.profiler()->end_waits(block, now);
+  }
   bool has_moved = events.has_moves;
   for (SteppedRouter* router : block.stepped_routers) {
     has_moved |= router->step(now);

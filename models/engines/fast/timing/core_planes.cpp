@@ -256,6 +256,9 @@ class CoreStep {
 
   HWY_INLINE void step_cores(Bits newly_due) {
     const Bits due = newly_due | planes_.starved | planes_.blocked;
+    if (planes_.notes_ended_waits) [[unlikely]] {
+      put(planes_.ended_waits.for_task, Bits(planes_.starts_task));
+    }
     if (planes_.has_task_starts) {
       choose_tasks(due);
     }
@@ -271,12 +274,22 @@ class CoreStep {
     }
     const Bits seen = planes_.repeat_rules.empty() ? passing : follow_repeat_rules(passing);
 
+    if (planes_.notes_ended_waits) [[unlikely]] {
+      note_ended_waits(starved, blocked);
+    }
     put(planes_.starved, starved);
     put(planes_.blocked, blocked);
     put(planes_.passed_sync_point, seen);
     planes_.has_blocked_cores = any(blocked);
     events_.has_moves = any(passing);
     events_.has_passed_sync_points = any(seen);
+  }
+
+  HWY_INLINE void note_ended_waits(Bits starved, Bits blocked) const {
+    const Bits ended = without(planes_.starved, starved) | without(planes_.blocked, blocked);
+    put(planes_.ended_waits.cores, ended);
+    put(planes_.ended_waits.for_room, Bits(planes_.blocked));
+    events_.has_ended_waits = any(ended);
   }
 
   /// Leaves each core that can start a task in need of just the queue that it starts from, if any.

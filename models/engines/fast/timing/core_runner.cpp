@@ -71,24 +71,6 @@ const SyncPoint* last_send_ahead(const Pe& pe, const SyncPoint* sync_point, Cycl
 
 }  // namespace
 
-/// Only a profile needs to know where on its trace a core has waited.
-[[gnu::flatten, gnu::noinline]] void CoreRunner::step_planes_for_profile(Block& block, Cycle now,
-                                                                         StepEvents& events) {
-  Planes& planes = block.planes;
-  const Plane were_starved = planes.starved;
-  const Plane were_idle = planes.starved & planes.starts_task;
-  const Plane were_blocked = planes.blocked;
-  fast::step_cores(planes, now, events);
-  const auto end_waits = [&](const Plane& cores, Stall cause) {
-    cores.for_each([&](unsigned bit) {
-      profiler_->end_wait({block, bit}, Cursor({block, bit}).awaited_sync_point().beat, cause, now);
-    });
-  };
-  end_waits(were_starved - were_idle - planes.starved, Stall::input_empty);
-  end_waits(were_idle - planes.starved, Stall::idle);
-  end_waits(were_blocked - planes.blocked, Stall::output_full);
-}
-
 int CoreRunner::notice(Block& block, const Round& round) {
   if (stays_in_cache(block)) {
     return 1;
@@ -225,7 +207,7 @@ void CoreRunner::pass_eagerly(Site site, Cycle now, const Round& round) {
 bool CoreRunner::end_trace(Site site) {
   Pe& pe = *site.pe();
   if (profiler_) [[unlikely]] {
-    profiler_->end_trace(pe);
+    profiler_->end_trace(site);
   }
   if (pe.trace()->to == nullptr) [[unlikely]] {
     hand_over_.leave_after_trace(site);

@@ -34,12 +34,9 @@ class alignas(64) CoreRunner {
     }
   }
 
-  /// The planes' step of the cores.
-  void step_planes(Block& block, Cycle now, StepEvents& events) {
-    profiler_ ? step_planes_for_profile(block, now, events) : step_cores(block.planes, now, events);
-  }
-  /// After it, if any have passed a sync point. Lists and counts them, and has the host fetch their
-  /// state while the routers are stepped. A small grid needs none of that, and counts as one.
+  /// After the planes' step, if any cores have passed a sync point. Lists and counts them, and has
+  /// the host fetch their state while the routers are stepped. A small grid needs none of that, and
+  /// counts as one.
   int notice(Block& block, const Round& round);
   /// Then does what their sync points ask for, and arms the next ones.
   void attend(Block& block, Cycle now, const Round& round);
@@ -58,7 +55,6 @@ class alignas(64) CoreRunner {
   }
   void note_clock_reading(Site site, const SyncPoint& sync_point, Cycle now);
 
-  void step_planes_for_profile(Block& block, Cycle now, StepEvents& events);
   void attend_small_grid(Block& block, Cycle now, const Round& round);
   void attend_eagerly(Block& block, Cycle now, const Round& round);
   void pass_deferred(Site site, Cycle now);

@@ -190,7 +190,7 @@ std::string_view HandOver::resume_on_trace(Site site, const CoreState& state, Cy
   }
   pe.memory = state.memory;
   pe.pages.forget();
-  pe.next_op = pe.profiled_beats = 0;
+  pe.next_op = 0;
   pe.registers = state.registers;
   pe.counters = state.counters;
   if (const MicrothreadId last = state.scheduler.microthreads.last_turn();
@@ -386,7 +386,7 @@ void HandOver::leave_part_way(Site site, Cycle now, Cycle stepped_until) {
       profiler_->end_wait(site, beat, *cause, exit.origin + beat);
     }
     cursor.set_time(0, exit.origin);
-    profiler_->leave_trace(pe, exit.beats);
+    profiler_->leave_trace(site, exit.beats);
   }
   pe.interpreted = take_over(site, exit, std::move(pe.memory), now, stepped_until, profiler_);
   cursor.leave_trace();

@@ -3,6 +3,7 @@
 #include <memory_resource>
 #include <vector>
 
+#include "models/chip/counters.hpp"
 #include "models/engines/fast/timing/buffer_quad.hpp"
 #include "models/engines/fast/timing/plane_counter.hpp"
 #include "models/engines/fast/timing/timing_wheel.hpp"
@@ -66,6 +67,19 @@ struct RepeatRulePlane {
   RepeatRule rule;
 };
 
+/// The cores whose waits a step has ended, for a profile.
+struct EndedWaits {
+  Plane cores;
+  /// The others have waited for a wavelet.
+  Plane for_room;
+  Plane for_task;
+
+  Stall cause(unsigned bit) const {
+    const Stall starved_of = for_task.test(bit) ? Stall::idle : Stall::input_empty;
+    return for_room.test(bit) ? Stall::output_full : starved_of;
+  }
+};
+
 enum class PlaneKind : std::uint8_t {
   usual,
   /// All tiles lie in the first `small_grid_words` of a plane, and all buffers in the first word of
@@ -110,6 +124,7 @@ struct Planes {
   BufferSet needed;
   bool has_blocked_cores = false;
   bool has_task_starts = false;
+  bool notes_ended_waits = false;
   PortWidths widths;
   /// `set_kind` keeps these three together.
   PlaneKind kind{};
@@ -153,6 +168,8 @@ struct Planes {
   BufferSet admitting;
   /// Their moves in that round, if ports are wide.
   Moves routed;
+  /// Only if it `notes_ended_waits`.
+  EndedWaits ended_waits;
 
   void set_kind(PlaneKind new_kind) {
     kind = new_kind;
@@ -235,6 +252,7 @@ struct StepEvents {
   int ends_updated = 0;
   bool has_cores_due = false;
   bool has_passed_sync_points = false;
+  bool has_ended_waits = false;
   bool has_moves = false;
   bool has_moved_tokens = false;
 };

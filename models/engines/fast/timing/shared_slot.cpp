@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "models/engines/fast/timing/trace_profiler.hpp"
+
 namespace wse::fast {
 namespace {
 
@@ -171,8 +173,9 @@ void SharedSlot::stop_streaming(Cycle now, const Context& context) {
     thread.elements_left -= issued * thread.width;
     thread.elements_issued += issued * thread.width;
     steals += issued;
-    if (context.profiler != nullptr) {
-      context.profiler->add_to_instruction(at_, ops_[id]->operation.pc, std::nullopt, issued);
+    if (TraceProfiler* profiler = context.profiler) {
+      profiler->add_to_instruction(profiler->account_of(at_), ops_[id]->operation.pc, std::nullopt,
+                                   issued);
     }
     last = streams.comes_first(context.bit, id) ? last : id;
     context.alarms.watch(thread.watched, context.bit, true);

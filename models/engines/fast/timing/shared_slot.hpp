@@ -2,9 +2,10 @@
 
 #include "models/engines/fast/timing/slot_alarms.hpp"
 #include "models/engines/fast/trace/trace.hpp"
-#include "models/wafer/profiler.hpp"
 
 namespace wse::fast {
+
+class TraceProfiler;
 
 /// The timing of a core on a trace while it has microthreads.
 ///
@@ -19,7 +20,7 @@ class alignas(64) SharedSlot {
     SlotAlarms& alarms;
     unsigned bit = 0;
     /// May be null.
-    Profiler* profiler = nullptr;
+    TraceProfiler* profiler = nullptr;
   };
 
   /// What has been done in a cycle, as far as it concerns the fabric or the clock.
@@ -101,13 +102,13 @@ class alignas(64) SharedSlot {
   void issue_microthread(MicrothreadId id, const Context& context);
   bool can_stream() const;
   void start_streaming(const Context& context);
-  void run_alone(Cycle until, Profiler* profiler);
+  void run_alone(Cycle until, TraceProfiler* profiler);
   void run_between_steals(Cycle end, const Context& context);
   void lose_slot(int cycles);
-  void skip_milestones(Cycle until);
-  void issue_main(int steps, Profiler* profiler);
+  void skip_milestones(Cycle until, TraceProfiler* profiler);
+  void issue_main(int steps, TraceProfiler* profiler);
   void take_steps(int steps);
-  void stall(Stall cause, Cycles length, Profiler* profiler);
+  void stall(Stall cause, Cycles length, TraceProfiler* profiler);
 
   Cycle now_{};
   Cycle quiet_since_{};

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "models/engines/fast/timing/shared_slot.hpp"
+#include "models/engines/fast/timing/trace_profiler.hpp"
 #include "models/support/invariant.hpp"
 
 namespace wse::fast {
@@ -36,7 +37,7 @@ void SharedSlot::lose_slot(int cycles) {
 
 /// For a main thread that is about to issue the first step of a run. If it stands at a milestone
 /// just as it would have alone, it will do so at the later ones too.
-void SharedSlot::skip_milestones(Cycle until) {
+void SharedSlot::skip_milestones(Cycle until, TraceProfiler* profiler) {
   const Milestone* const from = run_->milestone;
   const Milestone* const last = &trace_->issues.milestones.back();
   const Milestone* to = from;
@@ -51,6 +52,9 @@ void SharedSlot::skip_milestones(Cycle until) {
     is_in_time_ = pipeline_ == from->pipeline;
   }
   if (is_in_time_) {
+    if (profiler != nullptr) {
+      profiler->skip_milestones(at_, *trace_, *from, *to, now_);
+    }
     counters_.busy += to->busy - from->busy;
     for (std::size_t index = 0; const Stall cause : hazard_stalls) {
       counters_.stalled[cause] += to->stalled[index] - from->stalled[index];
@@ -62,7 +66,7 @@ void SharedSlot::skip_milestones(Cycle until) {
   }
 }
 
-void SharedSlot::run_alone(Cycle until, Profiler* profiler) {
+void SharedSlot::run_alone(Cycle until, TraceProfiler* profiler) {
   while (now_ < until) {
     const auto left = static_cast<int>(until - now_);
     if (const Hazard obstacle = held_ ? held_ : hazard()) {
@@ -73,8 +77,8 @@ void SharedSlot::run_alone(Cycle until, Profiler* profiler) {
       stall(obstacle.cause, cycles, profiler);
       continue;
     }
-    if (run_->milestone != nullptr && steps_taken_ == 0 && profiler == nullptr) {
-      skip_milestones(until);
+    if (run_->milestone != nullptr && steps_taken_ == 0) {
+      skip_milestones(until, profiler);
     }
     check_invariant(!run_->is_event, "an alarm comes no later than the next event");
     if (run_->kind == IssueRun::Kind::task_start) {
@@ -112,7 +116,7 @@ Hazard SharedSlot::hazard() const {
   return {};
 }
 
-void SharedSlot::issue_main(int steps, Profiler* profiler) {
+void SharedSlot::issue_main(int steps, TraceProfiler* profiler) {
   if (profiler != nullptr) {
     profiler->on_issues(at_, now_, steps, 1, run_->pc);
   }
@@ -150,7 +154,7 @@ void SharedSlot::take_steps(int steps) {
   }
 }
 
-void SharedSlot::stall(Stall cause, Cycles length, Profiler* profiler) {
+void SharedSlot::stall(Stall cause, Cycles length, TraceProfiler* profiler) {
   if (profiler != nullptr) {
     profiler->on_stall(at_, now_, length, cause, run_->pc);
   }

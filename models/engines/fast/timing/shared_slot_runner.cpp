@@ -49,8 +49,7 @@ void pass_elements(Site site, MicrothreadId id, int count, Cycle now) {
   if (block.shared->alarms.take_due_cores(block.planes, now, due_)) {
     block.note_work_before(now + 1);
     if (profiler_) {
-      block.shared->alarms.streams.stolen().for_each(
-          [&](unsigned bit) { profiler_->add_busy(block.pes[bit]->at, now, now + 1); });
+      profiler_->add_stolen_cycle(block, now);
     }
   }
   QueueMoves moves(block.planes, now);

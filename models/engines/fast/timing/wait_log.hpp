@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -31,11 +31,22 @@ class WaitLog {
                       static_cast<std::uint16_t>(end - start_), cause});
   }
 
-  void sort_by_core() { std::ranges::stable_sort(waits_, {}, &Wait::bit); }
+  /// By counting, since a sort that compares takes as long as all the repeats do.
+  void sort_by_core() {
+    starts_.assign(block_tiles + 1, 0);
+    for (const Wait& wait : waits_) {
+      ++starts_[wait.bit];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    std::vector<Wait> sorted(waits_.size());
+    for (auto wait = waits_.rbegin(); wait != waits_.rend(); ++wait) {
+      sorted[--starts_[wait->bit]] = *wait;
+    }
+    waits_ = std::move(sorted);
+  }
   /// In order, once it is sorted.
   std::span<const Wait> waits_of(unsigned bit) const {
-    return {std::ranges::lower_bound(waits_, bit, {}, &Wait::bit),
-            std::ranges::upper_bound(waits_, bit, {}, &Wait::bit)};
+    return std::span(waits_).subspan(starts_[bit], starts_[bit + 1] - starts_[bit]);
   }
 
  private:
@@ -43,6 +54,8 @@ class WaitLog {
 
   Cycle start_;
   std::vector<Wait> waits_;
+  /// Where each core's waits begin once they are sorted.
+  std::vector<std::uint32_t> starts_;
 };
 
 }  // namespace wse::fast

@@ -1,5 +1,7 @@
 #include "models/engines/fast/trace/pc_spans.hpp"
 
+#include <algorithm>
+
 namespace wse::fast {
 
 void PcSpans::add(Address pc, std::optional<Stall> stall, std::int32_t length) {
@@ -8,9 +10,12 @@ void PcSpans::add(Address pc, std::optional<Stall> stall, std::int32_t length) {
     spans_.back().length += length;
   } else {
     spans_.push_back({beat, length, pc, stall, spans_.empty() ? 0 : busy_within(beat)});
-    chunks_.back().starts |= std::uint64_t{1} << beat % chunk_beats;
+    Chunk& chunk = chunks_.back();
+    std::fill(chunk.offsets.begin() + beat % chunk_beats, chunk.offsets.end(),
+              spans_.size() - 1 - chunk.first_span);
   }
-  chunks_.resize((beat + length) / chunk_beats + 1, {0, spans_.size()});
+  chunks_.resize((beat + length) / chunk_beats + 1,
+                 {static_cast<std::uint32_t>(spans_.size() - 1)});
 }
 
 void PcSpans::shrink_to_fit() {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <bit>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -16,6 +16,11 @@ struct PcSpan {
   Address pc = 0;
   std::optional<Stall> stall;
   std::int32_t busy_before = 0;
+
+  /// How many of the trace's beats before one of this span are busy.
+  std::int32_t busy_up_to(std::int32_t own_beat) const {
+    return busy_before + static_cast<std::int32_t>(!stall) * (own_beat - beat);
+  }
 };
 
 /// What the main thread does in each beat of a trace.
@@ -27,18 +32,18 @@ class PcSpans {
 
   /// In order.
   const std::vector<PcSpan>& all() const { return spans_; }
-  std::size_t bytes() const { return spans_.capacity() * sizeof(PcSpan); }
+  std::size_t bytes() const {
+    return spans_.capacity() * sizeof(PcSpan) + chunks_.capacity() * sizeof(Chunk);
+  }
 
   /// The beat after the last counts for the last span.
   const PcSpan& at(std::int32_t beat) const {
     const Chunk& chunk = chunks_[beat / chunk_beats];
-    const std::uint64_t up_to_beat = chunk.starts << (chunk_beats - 1 - beat % chunk_beats);
-    return spans_[chunk.spans_before + std::popcount(up_to_beat) - 1];
+    return spans_[chunk.first_span + chunk.offsets[beat % chunk_beats]];
   }
   /// How many of the first beats are busy.
   std::int32_t busy_within(std::int32_t beat_count) const {
-    const PcSpan& last = at(beat_count);
-    return last.busy_before + (last.stall ? 0 : beat_count - last.beat);
+    return at(beat_count).busy_up_to(beat_count);
   }
 
  private:
@@ -46,9 +51,9 @@ class PcSpans {
 
   /// A profile looks up a beat at every wait, which is too often for a search.
   struct Chunk {
-    /// A bit for each beat at which a span begins.
-    std::uint64_t starts = 0;
-    std::size_t spans_before = 0;
+    std::uint32_t first_span = 0;
+    /// For each beat, how many spans after that its own is.
+    std::array<std::uint8_t, chunk_beats> offsets{};
   };
 
   std::vector<PcSpan> spans_;

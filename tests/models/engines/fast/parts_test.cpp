@@ -6,6 +6,8 @@
 #include "models/engines/fast/timing/activity_hash.hpp"
 #include "models/engines/fast/timing/control_tokens.hpp"
 #include "models/engines/fast/timing/strips.hpp"
+#include "models/engines/fast/timing/wait_log.hpp"
+#include "models/engines/fast/trace/pc_spans.hpp"
 #include "models/engines/fast/trace/repeat_pattern.hpp"
 #include "tests/support/dice.hpp"
 
@@ -132,6 +134,44 @@ BOOST_AUTO_TEST_CASE(short_counts_have_no_room_for_what_would_overflow_them) {
   BOOST_TEST((full == Counters{.busy = 7, .flops = 60'000}));
   BOOST_TEST(sum.has_room_for(trace));
   BOOST_TEST(!sum.has_room_for(TraceCounters(Counters{.flops = 65'536 + 1})));
+}
+
+BOOST_AUTO_TEST_CASE(each_beat_finds_its_instruction_and_the_busy_beats_before_it) {
+  for (const int longest : {1, 3, 200}) {
+    test::Dice dice(longest);
+    PcSpans spans;
+    std::vector<Address> pcs;
+    std::vector<int> busy_before{0};
+    while (pcs.size() < 1000) {
+      const auto pc = static_cast<Address>(4 * dice.between(0, 5));
+      const bool is_busy = dice.chance(60);
+      const int length = dice.between(1, longest);
+      spans.add(pc, is_busy ? std::nullopt : std::optional(Stall::branch), length);
+      for (int beat = 0; beat < length; ++beat) {
+        pcs.push_back(pc);
+        busy_before.push_back(busy_before.back() + (is_busy ? 1 : 0));
+      }
+    }
+    pcs.push_back(pcs.back());
+    for (std::int32_t beat = 0; beat < std::ssize(pcs); ++beat) {
+      BOOST_REQUIRE_EQUAL(spans.at(beat).pc, pcs[beat]);
+      BOOST_REQUIRE_EQUAL(spans.busy_within(beat), busy_before[beat]);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_log_gives_each_core_its_waits_in_order) {
+  constexpr unsigned last = block_tiles - 1;
+  WaitLog log(Cycle{100});
+  log.add(last, Cycle{101}, Cycle{102}, Stall::idle);
+  log.add(0, Cycle{101}, Cycle{103}, Stall::input_empty);
+  log.add(last, Cycle{105}, Cycle{109}, Stall::output_full);
+  log.sort_by_core();
+  BOOST_TEST(log.waits_of(0).size() == 1U);
+  BOOST_TEST(log.waits_of(1).empty());
+  BOOST_REQUIRE_EQUAL(log.waits_of(last).size(), 2U);
+  BOOST_TEST(log.waits_of(last)[0].from == 1);
+  BOOST_TEST(log.waits_of(last)[1].end == 9);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
