@@ -1,5 +1,6 @@
 #include "platforms/output/run_folder.hpp"
 
+#include <future>
 #include <ostream>
 
 #include "platforms/host/stale_outputs.hpp"
@@ -22,7 +23,8 @@ std::vector<ProfiledLine> profiled_lines(const Run& run) {
 }
 
 /// The report comes last, so whoever finds it finds the rest.
-std::vector<OutputFile> files_of(const Run& run, const std::string& report) {
+std::vector<OutputFile> files_of(const Run& run, const std::string& report,
+                                 std::future<std::string>& page) {
   std::vector<OutputFile> files = run.results ? run.results->files : std::vector<OutputFile>{};
   files.push_back({pes_file, [&](std::ostream& csv) { write_pe_counters(run.outcome, csv); }});
   files.push_back({links_file, [&](std::ostream& csv) {
@@ -30,7 +32,7 @@ std::vector<OutputFile> files_of(const Run& run, const std::string& report) {
                    }});
   files.push_back(
       {profile_file, [&](std::ostream& csv) { write_line_profile(profiled_lines(run), csv); }});
-  files.push_back({page_file, [&](std::ostream& html) { html << report_page(run); }});
+  files.push_back({page_file, [&](std::ostream& html) { html << page.get(); }});
   files.push_back({report_file, [&](std::ostream& json) { json << report; }});
   return files;
 }
@@ -57,7 +59,9 @@ RunFolder::RunFolder(const std::filesystem::path& path, const Platform& platform
 }
 
 void RunFolder::write(const Run& run, const std::string& report) const {
-  folder_.write(files_of(run, report), stale_files(path_, run.platform));
+  // It takes about as long as the other files do together.
+  std::future<std::string> page = std::async([&] { return report_page(run); });
+  folder_.write(files_of(run, report, page), stale_files(path_, run.platform));
 }
 
 }  // namespace wse

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "models/chip/geometry.hpp"
@@ -27,8 +28,17 @@ class Blocks {
   Area grid() const {
     return {0, 0, (area_.width + side_ - 1) / side_, (area_.height + side_ - 1) / side_};
   }
-  std::size_t block_of(Coord at) const {
-    return grid().index_of({(at.x - area_.x) / side_, (at.y - area_.y) / side_});
+  /// Visits each place, row by row, with the number of its square.
+  template <class Visit>
+  void for_each_place(const Visit& visit) const {
+    for (int y = 0; y < area_.height; ++y) {
+      std::size_t block = grid().index_of({0, y / side_});
+      for (int first = 0; first < area_.width; first += side_, ++block) {
+        for (int x = first; x < std::min(first + side_, area_.width); ++x) {
+          visit(Coord{area_.x + x, area_.y + y}, block);
+        }
+      }
+    }
   }
 
  private:

@@ -1,12 +1,10 @@
 #include "platforms/page/maps.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
-#include <numeric>
 #include <utility>
 
 #include "platforms/page/blocks.hpp"
@@ -28,25 +26,42 @@ constexpr int digits_of_means = 4;
 /// A value for each block. One that is not finite stands for none.
 using Frame = std::vector<double>;
 
-Json rounded(double value, int digits) {
+void append_rounded(std::string& text, double value, int digits) {
   if (!std::isfinite(value)) {
-    return nullptr;
+    text += "null";
+    return;
   }
-  const double shorter = std::strtod(fmt::format("{:.{}g}", value, digits).c_str(), nullptr);
-  // A whole number is written without ".0".
-  const bool is_whole = shorter == std::trunc(shorter) && std::abs(shorter) < 1e15;
-  return is_whole ? Json(std::llround(shorter)) : Json(shorter);
+  // Whole numbers are the usual ones, and much quicker to write.
+  constexpr double most_whole = 1e7;
+  const bool is_whole = std::abs(value) < most_whole && value == static_cast<int>(value);
+  std::array<char, 32> room{};
+  const std::to_chars_result written =
+      is_whole ? std::to_chars(room.begin(), room.end(), static_cast<int>(value))
+               : std::to_chars(room.begin(), room.end(), value, std::chars_format::general, digits);
+  text.append(room.data(), written.ptr - room.data());
 }
 
-/// `digits` applies where each block is one place.
-Json map_json(const Blocks& blocks, const std::vector<Frame>& frames, int digits) {
-  Json numbers = Json::array();
+/// As the text of a JSON array of arrays. A tree of so many values would take longer to build than
+/// a short run does.
+std::string frames_text(const std::vector<Frame>& frames, int digits) {
+  std::string text = "[";
   for (const Frame& frame : frames) {
-    Json& row = numbers.emplace_back(Json::array());
+    text += &frame == frames.data() ? "[" : ",[";
     for (const double value : frame) {
-      row.push_back(rounded(value, blocks.side() == 1 ? digits : digits_of_means));
+      append_rounded(text, value, digits);
+      text += ',';
     }
+    text.back() = ']';
   }
+  return text += ']';
+}
+
+/// For frames of means, which keep all their `digits` only where each block is one place.
+int digits_for(const Blocks& blocks, int digits) {
+  return blocks.side() == 1 ? digits : digits_of_means;
+}
+
+Json map_json(const Blocks& blocks, const std::vector<Frame>& frames, int digits) {
   const Area area = blocks.area();
   return {{"x", area.x},
           {"y", area.y},
@@ -55,17 +70,15 @@ Json map_json(const Blocks& blocks, const std::vector<Frame>& frames, int digits
           {"side", blocks.side()},
           {"columns", blocks.grid().width},
           {"rows", blocks.grid().height},
-          {"frames", std::move(numbers)}};
+          {"frames", frames_text(frames, digits)}};
 }
 
 /// The sum over each block of `value(at)`.
 template <class Value>
 Frame sums_by_block(const Blocks& blocks, Value value) {
   Frame sums(blocks.grid().size());
-  for (std::size_t index = 0; index < blocks.area().size(); ++index) {
-    const Coord at = blocks.area().coord_of(index);
-    sums[blocks.block_of(at)] += static_cast<double>(value(at));
-  }
+  blocks.for_each_place(
+      [&](Coord at, std::size_t block) { sums[block] += static_cast<double>(value(at)); });
   return sums;
 }
 
@@ -106,7 +119,7 @@ Json heat_maps_json(const Image& image, const Outcome& outcome) {
     add(name_of(port), /*is_link=*/true, has_link,
         [&](const TileOutcome& tile) { return tile.forwarded[port]; });
   }
-  Json maps = map_json(blocks, frames, digits_of_counts);
+  Json maps = map_json(blocks, frames, digits_for(blocks, digits_of_counts));
   maps["subjects"] = std::move(subjects);
   return maps;
 }
@@ -128,7 +141,7 @@ Json hardware_json(const Image& image) {
     subjects.push_back("kind");
     frames.push_back(means_of(kinds, sums_by_block(blocks, [](Coord /*at*/) { return 1; })));
   }
-  Json maps = map_json(blocks, frames, digits_of_counts);
+  Json maps = map_json(blocks, frames, digits_for(blocks, digits_of_counts));
   maps["subjects"] = std::move(subjects);
   return maps;
 }
@@ -158,15 +171,9 @@ Json activity_json(const Activity& activity, const Image& image, Cycle first, Cy
 
   const Frame working_pes =
       sums_by_block(blocks, [&](Coord at) { return image.tiles[at].is_working(); });
-  std::vector<Cycles> busy_cycles;
-  for (Frame& frame : frames) {
-    busy_cycles.push_back(std::llround(std::reduce(frame.begin(), frame.end())));
-    frame = means_of(frame, working_pes);
-  }
   Json map = map_json(blocks, frames, digits_of_counts);
   map["starts"] = starts;
-  map["busy_cycles"] = busy_cycles;
-  map["working_pes"] = std::reduce(working_pes.begin(), working_pes.end());
+  map["working_pes"] = std::vector<int>(working_pes.begin(), working_pes.end());
   return map;
 }
 
@@ -183,7 +190,7 @@ Json picture_json(const Picture& picture) {
     frames[frame] = means_of(
         sums_by_block(blocks, [&](Coord cell) { return picture.value(cell, frame); }), cells);
   }
-  Json map = map_json(blocks, frames, digits_of_results);
+  Json map = map_json(blocks, frames, digits_for(blocks, digits_of_results));
   map["title"] = picture.title;
   map["frame_name"] = picture.frame_name;
   map["all_frames"] = picture.frames;

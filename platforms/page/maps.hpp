@@ -17,7 +17,7 @@ Json heat_maps_json(const Image& image, const Outcome& outcome);
 /// cores, each PE's kind.
 Json hardware_json(const Image& image);
 
-/// The cycles that each working PE was busy in each span of time. The spans cover what was
+/// The busy cycles of each block's working PEs in each span of time. The spans cover what was
 /// simulated, from `first` to just before `end`. Some PE must have been busy.
 Json activity_json(const Activity& activity, const Image& image, Cycle first, Cycle end);
 

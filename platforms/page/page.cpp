@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 #include "models/support/embedded_file.hpp"
@@ -22,10 +23,8 @@ void replace_tag(std::string& page, std::string_view tag, std::string_view with)
 
 /// With no '<' left, nothing in it can end the element that holds it.
 std::string inert_json(const Json& data) {
-  std::string text;
-  for (const char c : data.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace)) {
-    c == '<' ? text.append("\\u003c") : text.append(1, c);
-  }
+  std::string text = data.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
+  boost::replace_all(text, "<", "\\u003c");
   return text;
 }
 

@@ -1,6 +1,7 @@
 #include "platforms/report/counter_tables.hpp"
 
-#include <numeric>
+#include <fmt/format.h>
+
 #include <ostream>
 
 #include "platforms/host/csv.hpp"
@@ -15,10 +16,17 @@ void write_cycle_columns(std::ostream& csv) {
   }
 }
 
-void write_cycles(Cycles busy, const PerStall<Cycles>& stalled, std::ostream& csv) {
-  csv << busy;
+/// A row is put together before it is written, since a stream takes long over each number.
+void append_cell(std::string& row, std::int64_t number) {
+  const fmt::format_int digits(number);
+  row += ',';
+  row.append(digits.data(), digits.size());
+}
+
+void append_cycles(std::string& row, Cycles busy, const PerStall<Cycles>& stalled) {
+  append_cell(row, busy);
   for (const Cycles cycles : stalled) {
-    csv << ',' << cycles;
+    append_cell(row, cycles);
   }
 }
 
@@ -35,12 +43,12 @@ void write_pe_counters(const Outcome& outcome, std::ostream& csv) {
   for (std::size_t index = 0; index < outcome.tiles.size(); ++index) {
     const Coord at = outcome.tiles.area().coord_of(index);
     const Counters& counters = outcome.tiles[index].counters;
-    csv << at.x << ',' << at.y << ',';
-    write_cycles(counters.busy, counters.stalled, csv);
+    std::string row = fmt::format("{},{}", at.x, at.y);
+    append_cycles(row, counters.busy, counters.stalled);
     for (const EventCounter& counter : event_counters) {
-      csv << ',' << counters.*counter.field;
+      append_cell(row, counters.*counter.field);
     }
-    csv << '\n';
+    csv << row << '\n';
   }
 }
 
@@ -50,8 +58,8 @@ void write_link_counters(const Topology& topology, const Outcome& outcome, std::
   for (std::size_t index = 0; index < area.size(); ++index) {
     const Coord at = area.coord_of(index);
     for (const Port port : topology.linked_sides(at)) {
-      csv << at.x << ',' << at.y << ',' << name_of(port) << ','
-          << outcome.tiles[index].forwarded[port] << '\n';
+      csv << fmt::format("{},{},{},{}\n", at.x, at.y, name_of(port),
+                         outcome.tiles[index].forwarded[port]);
     }
   }
 }
@@ -62,10 +70,10 @@ void write_line_profile(std::span<const ProfiledLine> lines, std::ostream& csv) 
   csv << ",source\n";
   for (const ProfiledLine& line : lines) {
     const auto& [busy, stalled] = line.cycles;
-    csv << line.role << ',' << csv_text(line.file) << ',' << line.line << ','
-        << std::reduce(stalled.begin(), stalled.end(), busy) << ',';
-    write_cycles(busy, stalled, csv);
-    csv << ',' << csv_text(line.text) << '\n';
+    std::string row =
+        fmt::format("{},{},{},{}", line.role, csv_text(line.file), line.line, line.cycles.total());
+    append_cycles(row, busy, stalled);
+    csv << row << ',' << csv_text(line.text) << '\n';
   }
 }
 

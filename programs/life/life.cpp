@@ -1,6 +1,6 @@
 #include "programs/life/life.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
@@ -45,11 +45,13 @@ void bring_to_life(Image& image, const Pattern& pattern) {
 void write_live_cells(std::ostream& out, const std::vector<Board>& history) {
   out << "generation,x,y\n";
   for (std::size_t generation = 0; generation < history.size(); ++generation) {
+    fmt::memory_buffer lines;
     Region(history[generation].area()).for_each([&](Coord at) {
       if (history[generation][at] != 0) {
-        out << fmt::format("{},{},{}\n", generation, at.x, at.y);
+        fmt::format_to(fmt::appender(lines), FMT_COMPILE("{},{},{}\n"), generation, at.x, at.y);
       }
     });
+    out << std::string_view(lines.data(), lines.size());
   }
 }
 

@@ -29,7 +29,8 @@ struct Metric {
   std::string label;
 };
 
-/// A file that `--out` asks for. It is written only then, so it may be large.
+/// A file that `--out` asks for. It is written only then, so it may be large. Another thread makes
+/// the page from the same results meanwhile.
 struct OutputFile {
   std::string name;
   std::function<void(std::ostream&)> write;

@@ -1,11 +1,12 @@
 #include "programs/snap/results/solution.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <ostream>
+#include <utility>
 
 #include "models/wafer/digest.hpp"
 #include "programs/snap/problem/manufactured.hpp"
@@ -13,18 +14,25 @@
 
 namespace wse::snap {
 
+Solution::Row Solution::row_of(std::string_view symbol, Cell cell, int group) const {
+  const int groups = run_.settings.groups_of_a_sheet();
+  const auto [pe, index] = run_.settings.placement().holder_of(cell, group / groups);
+  const Address pitch = program_.row_words(run_.settings.problem) * word_bytes;
+  const auto rows_before = static_cast<Address>(index * groups + group % groups);
+  return {run_.outcome.tiles[pe].memory,
+          find_symbol(run_.image, pe, symbol).address + rows_before * pitch};
+}
+
 template <class Visit>
 void Solution::for_each_group(std::string_view symbol, Cell cell, const Visit& visit) const {
   const Problem& problem = run_.settings.problem;
-  const Placement placement = run_.settings.placement();
   const int groups = run_.settings.groups_of_a_sheet();
   const Address pitch = program_.row_words(problem) * word_bytes;
-  for (int sheet = 0; sheet < placement.sheets; ++sheet) {
-    const auto [pe, index] = placement.holder_of(cell, sheet);
-    const Address first =
-        find_symbol(run_.image, pe, symbol).address + static_cast<Address>(index * groups * pitch);
-    for (int row = 0; row < std::min(groups, problem.groups - sheet * groups); ++row) {
-      visit(sheet * groups + row, Row{run_.outcome.tiles[pe].memory, first + row * pitch});
+  for (int first = 0; first < problem.groups; first += groups) {
+    Row row = row_of(symbol, cell, first);
+    for (int group = first; group < std::min(first + groups, problem.groups); ++group) {
+      visit(group, row);
+      row.first += pitch;
     }
   }
 }
@@ -60,21 +68,41 @@ std::string Solution::flux_digest() const {
   return digest_of(std::as_bytes(std::span(row_digests)));
 }
 
+/// The file can take longer to write than the run does, so only the values are formatted for each
+/// line, and straight into one buffer.
 void Solution::write_flux_csv(std::ostream& out) const {
-  const int moments = run_.settings.problem.moments();
-  out << "x,y,z,group,moment,value\n";
-  run_.settings.problem.cells().for_each([&](Cell cell) {
-    const std::string place = fmt::format("{},{},{}", cell.x, cell.y, cell.z);
-    fmt::memory_buffer lines;
-    int index = 0;
-    for (const float value : flux(cell)) {
-      // Nine digits tell any two FP32 numbers apart.
-      fmt::format_to(fmt::appender(lines), FMT_COMPILE("{},{},{},{:.8e}\n"), place, index / moments,
-                     index % moments, value);
-      ++index;
+  constexpr std::size_t longest_line = 80;
+  constexpr std::size_t buffer_bytes = std::size_t{1} << 18;
+  // Nine digits tell any two FP32 numbers apart.
+  constexpr int decimals = 8;
+  const Problem& problem = run_.settings.problem;
+  std::vector<std::string> labels;
+  for (int group = 0; group < problem.groups; ++group) {
+    for (int moment = 0; moment < problem.moments(); ++moment) {
+      labels.push_back(fmt::format("{},{},", group, moment));
     }
-    out.write(lines.data(), std::ssize(lines));
+  }
+
+  out << "x,y,z,group,moment,value\n";
+  std::vector<char> buffer(buffer_bytes + labels.size() * longest_line);
+  char* end = buffer.data();
+  const auto flush = [&] {
+    out.write(buffer.data(), std::exchange(end, buffer.data()) - buffer.data());
+  };
+  problem.cells().for_each([&](Cell cell) {
+    const std::string place = fmt::format("{},{},{},", cell.x, cell.y, cell.z);
+    for (auto label = labels.begin(); const float value : flux(cell)) {
+      char* const limit = end + longest_line;
+      end = std::ranges::copy(place, end).out;
+      end = std::ranges::copy(*label++, end).out;
+      end = std::to_chars(end, limit, value, std::chars_format::scientific, decimals).ptr;
+      *end++ = '\n';
+    }
+    if (end >= &buffer[buffer_bytes]) {
+      flush();
+    }
   });
+  flush();
 }
 
 void Solution::write_steps_csv(std::ostream& out) const {
@@ -93,7 +121,9 @@ Picture Solution::picture() const {
   const Problem& problem = run_.settings.problem;
   const int plane = problem.z.cells / 2;
   const auto scalar_flux = [*this, plane](Coord cell, std::size_t group) {
-    return scalars("flux", {cell.x, cell.y, plane})[group];
+    float value = 0;
+    row_of("flux", {cell.x, cell.y, plane}, static_cast<int>(group)).read({&value, 1});
+    return value;
   };
   return {.title =
               problem.dimensions == 3 ? fmt::format("Scalar flux at z = {}", plane) : "Scalar flux",

@@ -50,6 +50,7 @@ class Solution {
     }
   };
 
+  Row row_of(std::string_view symbol, Cell cell, int group) const;
   /// Calls `visit(int group, Row)` for each group.
   template <class Visit>
   void for_each_group(std::string_view symbol, Cell cell, const Visit& visit) const;

@@ -2,10 +2,11 @@
 "use strict";
 
 /** Each frame's first cycle, its length, and the percentage of it that working PEs were busy. */
-function spansOf({ starts, busy_cycles: busyCycles, working_pes: workingPes }) {
+function spansOf({ starts, frames, working_pes: workingPes }) {
+  const allPes = sum(workingPes);
   return starts.map((start, frame) => {
     const length = (starts[frame + 1] ?? data.cycles) - start;
-    return { start, length, busy: (100 * busyCycles[frame]) / (length * workingPes) };
+    return { start, length, busy: (100 * sum(frames[frame])) / (length * allPes) };
   });
 }
 
@@ -54,7 +55,9 @@ function busyCurve(spans, onClick) {
 function showActivity(activity) {
   const spans = spansOf(activity);
   const shares = activity.frames.map((frame, index) =>
-    frame.map((cycles) => (cycles === null ? null : (100 * cycles) / spans[index].length)),
+    activity.working_pes.map((pes, block) =>
+      pes === 0 ? null : (100 * frame[block]) / (pes * spans[index].length),
+    ),
   );
   const describe = (share, frame) => {
     const { length } = spans[frame];

@@ -1,6 +1,10 @@
 // Fills in report.html from the data that report_page.cpp gives it.
 "use strict";
 
+for (const map of [data.heat, data.hardware, data.picture, data.activity].filter(Boolean)) {
+  map.frames = JSON.parse(map.frames);
+}
+
 showHeader(`Simulated by wsesim ${data.wsesim_version}`);
 showWarnings(data.warnings);
 showSummary();
