@@ -3,8 +3,10 @@
 import argparse
 import json
 import random
+import statistics
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,8 @@ PROGRAMS = Path(__file__).parent / "programs"
 EXIT_STATUSES_WITH_A_REPORT = (0, 3)
 COLUMNS = ("Work", "Engine", "PEs", "Seconds", "M PE-cycles/s", "Native grinds a step", "MiB",
            "KiB a PE", "Main path")
+OUT_COLUMNS = ("Work", "Seconds", "Times as long with `--out`")
+PAIRS_OF_RUNS = 7
 
 
 @dataclass(frozen=True)
@@ -99,9 +103,9 @@ def all_cases(folder: Path) -> list[Case]:
     ]
 
 
-def report_of(binary: Path, case: Case, threads: int) -> dict[str, Any]:
+def report_of(binary: Path, case: Case, threads: int, *flags: str) -> dict[str, Any]:
     command = [str(binary), "run", *case.arguments, "--engine", case.engine,
-               "--threads", str(threads), "--no-check", "--json"]
+               "--threads", str(threads), "--no-check", "--json", *flags]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode not in EXIT_STATUSES_WITH_A_REPORT:
         raise SystemExit(f"{case.name}: {done.stderr.strip()}")
@@ -130,24 +134,57 @@ def print_row(cells: tuple[str, ...]) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def print_header(columns: tuple[str, ...]) -> None:
+    print_row(columns)
+    print_row(("---",) * len(columns))
+
+
+def print_speeds(build: Path, cases: list[Case], threads: int) -> None:
+    native = subprocess.check_output([build / "native_grind"], text=True)
+    native_nanoseconds = float(native.split()[0])
+    print(f"A native grind takes {native_nanoseconds:.1f} ns on one thread.\n")
+    print_header(COLUMNS)
+    for case in cases:
+        report = report_of(build / "wsesim", case, threads)
+        print_row(cells_of(case, report, native_nanoseconds * 1e-9))
+
+
+def print_costs_of_out(build: Path, cases: list[Case], threads: int, folder: Path) -> None:
+    """The two kinds of run take turns, so that a machine's changing speed affects both alike."""
+
+    def seconds_of(case: Case, *flags: str) -> float:
+        start = time.perf_counter()
+        report_of(build / "wsesim", case, threads, *flags)
+        return time.perf_counter() - start
+
+    print_header(OUT_COLUMNS)
+    for case in cases:
+        pairs = [(seconds_of(case), seconds_of(case, "--out", str(folder)))
+                 for _ in range(PAIRS_OF_RUNS)]
+        seconds = statistics.median(plain for plain, _ in pairs)
+        ratio = statistics.median(with_out / plain for plain, with_out in pairs)
+        print_row((case.name, f"{seconds:.1f}", f"{ratio:.2f}"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--threads", type=int, default=2, help="for the fast engine (default: 2)")
     parser.add_argument("--long", action="store_true", help="also the runs that take minutes")
     parser.add_argument("--only", default="", metavar="TEXT", help="only work whose name has this")
+    parser.add_argument("--cost-of-out", action="store_true",
+                        help="instead, how much longer the fast engine's runs take with --out")
     options = parser.parse_args()
 
-    native = subprocess.check_output([options.build / "native_grind"], text=True)
-    native_nanoseconds = float(native.split()[0])
-    print(f"A native grind takes {native_nanoseconds:.1f} ns on one thread.\n")
-    print_row(COLUMNS)
-    print_row(("---",) * len(COLUMNS))
-    with tempfile.TemporaryDirectory() as folder:
-        for case in all_cases(Path(folder)):
-            if options.only in case.name and (options.long or not case.is_long):
-                report = report_of(options.build / "wsesim", case, options.threads)
-                print_row(cells_of(case, report, native_nanoseconds * 1e-9))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        cases = [case for case in all_cases(folder)
+                 if options.only in case.name and (options.long or not case.is_long)]
+        if options.cost_of_out:
+            fast_cases = [case for case in cases if case.engine == "fast"]
+            print_costs_of_out(options.build, fast_cases, options.threads, folder / "out")
+        else:
+            print_speeds(options.build, cases, options.threads)
 
 
 if __name__ == "__main__":
