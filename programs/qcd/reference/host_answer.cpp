@@ -76,8 +76,8 @@ class HostSolver {
     return field[parity_of(lattice_.site_at(site))][site / 2];
   }
 
-  /// a + factor * b
-  HalfField plus(HalfField a, double factor, const HalfField& b) const {
+  /// a + factor * b. Each inlined copy would take 10 KB of the binary.
+  [[gnu::noinline]] HalfField plus(HalfField a, double factor, const HalfField& b) const {
     for (std::size_t site = 0; site < a.size(); ++site) {
       for (int spin = 0; spin < spins; ++spin) {
         for (int colour = 0; colour < colours; ++colour) {
