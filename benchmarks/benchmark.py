@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -19,6 +20,19 @@ COLUMNS = ("Work", "Engine", "PEs", "Seconds", "M PE-cycles/s", "Native grinds a
            "KiB a PE", "Main path")
 OUT_COLUMNS = ("Work", "Seconds", "Times as long with `--out`")
 PAIRS_OF_RUNS = 7
+EDGE_COLUMNS = ("Edges", "Seconds", "Times as long as closed")
+# The rows that are open, fed and drained, and the cycles before the host's first word.
+EDGE_SETTINGS = {
+    "Closed": (0, 0, 0, 0),
+    "Open, and unused": (1, 0, 0, 0),
+    "One row is fed": (1, 1, 0, 0),
+    "One row is fed, after a wait of a million cycles": (1, 1, 0, 1_000_000),
+    "One row is fed and drained": (1, 1, 1, 0),
+    "Eight rows are fed and drained": (8, 8, 8, 0),
+    "All 64 rows are fed": (64, 64, 0, 0),
+    "All 64 rows are fed and drained": (64, 64, 64, 0),
+}
+RUNS_OF_A_SETTING = 3
 
 
 @dataclass(frozen=True)
@@ -166,16 +180,35 @@ def print_costs_of_out(build: Path, cases: list[Case], threads: int, folder: Pat
         print_row((case.name, f"{seconds:.1f}", f"{ratio:.2f}"))
 
 
+def print_costs_of_edges(build: Path, threads: int) -> None:
+    def least_seconds(setting: tuple[int, ...]) -> float:
+        command = [str(word) for word in (build / "open_edges", *setting, threads)]
+        environment = os.environ | {"SYSTEMC_DISABLE_COPYRIGHT_MESSAGE": "1"}
+        return min(float(subprocess.check_output(command, env=environment))
+                   for _ in range(RUNS_OF_A_SETTING))
+
+    seconds = {name: least_seconds(setting) for name, setting in EDGE_SETTINGS.items()}
+    print_header(EDGE_COLUMNS)
+    for name, taken in seconds.items():
+        print_row((name, f"{taken:.2f}", f"{taken / seconds['Closed']:.1f}"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--threads", type=int, default=2, help="for the fast engine (default: 2)")
     parser.add_argument("--long", action="store_true", help="also the runs that take minutes")
     parser.add_argument("--only", default="", metavar="TEXT", help="only work whose name has this")
-    parser.add_argument("--cost-of-out", action="store_true",
-                        help="instead, how much longer the fast engine's runs take with --out")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--cost-of-out", action="store_true",
+                         help="instead, how much longer the fast engine's runs take with --out")
+    instead.add_argument("--cost-of-edges", action="store_true",
+                         help="instead, how much longer a co-simulation takes with open edges")
     options = parser.parse_args()
 
+    if options.cost_of_edges:
+        print_costs_of_edges(options.build, options.threads)
+        return
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         cases = [case for case in all_cases(folder)
