@@ -52,26 +52,33 @@ wsesim::Program relay(const Setting& setting) {
     builder.open_edge({0, 0, 1, setting.open_rows}, Port::west);
     builder.open_edge({side - 1, 0, 1, setting.open_rows}, Port::east);
   }
-  for (int y = 0; y < side; ++y) {
-    for (int x = 0; x < side; ++x) {
-      const int west = colors[x % 2];
-      const int east = colors[1 - x % 2];
-      const bool receives = x > 0 || y < setting.fed_rows;
-      const bool sends = x < side - 1 || y < setting.drained_rows;
-      if (receives) {
-        builder.route({x, y}, west, Port::west, {Port::ramp});
-      }
-      if (sends) {
-        builder.route({x, y}, east, Port::ramp, {Port::east});
-      }
-      builder.place_source({x, y}, {.name = "relay.kernel",
-                                    .text = relay_kernel,
-                                    .constants = {{"WORDS", block_words},
-                                                  {"ROUNDS", rounds},
-                                                  {"RECEIVES", receives ? 1 : 0},
-                                                  {"SENDS", sends ? 1 : 0}},
-                                    .sockets = {{"west", west}, {"east", east}}});
+  const auto place = [&](wsesim::Area column, bool receives, bool sends) {
+    if (column.height == 0) {
+      return;
     }
+    const int west = colors[column.x % 2];
+    const int east = colors[1 - column.x % 2];
+    if (receives) {
+      builder.route(column, west, Port::west, {Port::ramp});
+    }
+    if (sends) {
+      builder.route(column, east, Port::ramp, {Port::east});
+    }
+    builder.place_source(column, {.name = "relay.kernel",
+                                  .text = relay_kernel,
+                                  .constants = {{"WORDS", block_words},
+                                                {"ROUNDS", rounds},
+                                                {"RECEIVES", receives ? 1 : 0},
+                                                {"SENDS", sends ? 1 : 0}},
+                                  .sockets = {{"west", west}, {"east", east}}});
+  };
+  for (int x = 0; x < side; ++x) {
+    const bool is_first = x == 0;
+    const bool is_last = x == side - 1;
+    const int hosted_rows = is_first ? setting.fed_rows : setting.drained_rows;
+    const int relaying_rows = is_first || is_last ? hosted_rows : side;
+    place({x, 0, 1, relaying_rows}, /*receives=*/true, /*sends=*/true);
+    place({x, relaying_rows, 1, side - relaying_rows}, !is_first, !is_last);
   }
   return std::move(builder).build();
 }

@@ -96,4 +96,10 @@ class RouteSink {
   virtual void write_route(const RouteWrite& write) = 0;
 };
 
+/// The outer ends of the two links that join a router to something that is not the wafer's.
+struct OuterEnds {
+  WaveletSink& inward;
+  WaveletSource& outward;
+};
+
 }  // namespace wse

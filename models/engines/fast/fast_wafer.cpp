@@ -100,9 +100,9 @@ class FastWafer::Engine {
     reached_ = end;
   }
 
-  fast::Edge& edge(EdgePort place) {
-    if (fast::Edge* edge = mesh_.edge(place)) {
-      return *edge;
+  OuterEnds outer_ends(EdgePort port) {
+    if (fast::Edge* edge = mesh_.edge(port)) {
+      return {edge->inward, edge->outward};
     }
     throw std::invalid_argument("the image has no such edge port");
   }
@@ -218,12 +218,8 @@ Cycle FastWafer::quiet_since() const {
   return engine_->quiet_since();
 }
 
-WaveletSink& FastWafer::edge_input(Coord tile, Port side) {
-  return engine_->edge({tile, side}).inward;
-}
-
-WaveletSource& FastWafer::edge_output(Coord tile, Port side) {
-  return engine_->edge({tile, side}).outward;
+OuterEnds FastWafer::outer_ends(EdgePort port) {
+  return engine_->outer_ends(port);
 }
 
 WaferState FastWafer::state() {

@@ -86,9 +86,8 @@ class FastWafer : public Simulation {
   /// Passes over cycles in which nothing reaches the wafer from outside.
   void rest_until(Cycle end);
 
-  /// The far ends of an edge port's links, for cycles from the last limit on.
-  WaveletSink& edge_input(Coord tile, Port side);
-  WaveletSource& edge_output(Coord tile, Port side);
+  /// For cycles from the last limit on.
+  OuterEnds outer_ends(EdgePort port);
 
  private:
   class Engine;

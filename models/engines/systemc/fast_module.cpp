@@ -163,8 +163,4 @@ Outcome FastModule::take_outcome(Cycle end) {
   return outcome;
 }
 
-OuterEnds FastModule::outer_ends(EdgePort port) {
-  return {wafer_->edge_input(port.tile, port.side), wafer_->edge_output(port.tile, port.side)};
-}
-
 }  // namespace wse

@@ -34,7 +34,7 @@ class FastModule : public sc_core::sc_module, public WaferEngine {
   Outcome finish(StopFacts facts) override;
   /// The wafers have told of all that they simulated.
   void end_observation() override {}
-  OuterEnds outer_ends(EdgePort port) override;
+  OuterEnds outer_ends(EdgePort port) override { return wafer_->outer_ends(port); }
 
  private:
   bool is_open() const { return !run_.image->edge_ports.empty(); }

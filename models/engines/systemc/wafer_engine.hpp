@@ -8,12 +8,6 @@
 
 namespace wse {
 
-/// The outer ends of the two links that join a router to something that is not the wafer's.
-struct OuterEnds {
-  WaveletSink& inward;
-  WaveletSource& outward;
-};
-
 /// What a run begins with.
 struct RunSetup {
   std::shared_ptr<const Image> image;
@@ -58,7 +52,7 @@ class WaferEngine {
   virtual void end_observation() = 0;
 
   /// Of an edge port; with the side `ramp`, of a core that has been replaced. They last until the
-  /// run is finished.
+  /// run is reloaded or finished.
   virtual OuterEnds outer_ends(EdgePort port) = 0;
 };
 

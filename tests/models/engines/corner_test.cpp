@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(a_control_wavelet_from_outside_reaches_a_core_whose_values_
   for (Cycle now{0}; !wafer.has_ended() && now < Cycle{1000}; now = now + 1) {
     if (const Cycles sent = number(now) / 2; number(now) % 2 == 0 && sent <= 100) {
       const Wavelet wavelet = sent < 100 ? Wavelet{7} : Wavelet{control_word::with_task(3), true};
-      wafer.edge_input(port, Port::west).push(color, wavelet, now);
+      wafer.outer_ends({port, Port::west}).inward.push(color, wavelet, now);
     }
     wafer.run_until(now + 1);
   }

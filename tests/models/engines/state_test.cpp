@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(wavelets_at_an_open_edge_are_part_of_the_state) {
   const EdgePort edge{image.tiles.area().coord_of(0), Port::west};
   image.edge_ports.push_back(edge);
   FastWafer wafer(image, {});
-  wafer.edge_input(edge.tile, edge.side).push(Color{20}, {.payload = 5}, Cycle{0});
+  wafer.outer_ends(edge).inward.push(Color{20}, {.payload = 5}, Cycle{0});
   const WaferState state = state_after(std::move(wafer), Cycle{1});
 
   const TileBuffer expected{true, Port::west, Color{20}, {{{{.payload = 5}, Cycle{2}}}}};
