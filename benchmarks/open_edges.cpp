@@ -1,14 +1,14 @@
 // Prints the seconds that one co-simulation takes. Rows of PEs pass blocks to the east, and the
 // host feeds some rows and drains some. SystemC elaborates once, so each setting takes a process.
 
-#include <tlm_utils/simple_initiator_socket.h>
-
 #include <array>
 #include <chrono>
 #include <iostream>
 #include <string>
 #include <utility>
 #include <wsesim/wafer.hpp>
+
+#include "platforms/examples/host/processor.hpp"
 
 namespace {
 
@@ -83,52 +83,26 @@ wsesim::Program relay(const Setting& setting) {
   return std::move(builder).build();
 }
 
-/// Has a thread for each port in use.
-class Host : public sc_core::sc_module {
- public:
-  Host(const sc_core::sc_module_name& name, wsesim::Wafer& wafer, const Setting& setting, int color)
-      : sc_module(name) {
-    constexpr int words = rounds * block_words;
-    socket_.bind(wafer.socket);
-    sc_core::sc_spawn([this, &wafer] {
-      turn_off_watchdog();
-      wafer.start();
-      wait(wafer.end_event());
-      sc_core::sc_pause();
+/// A thread for each port in use.
+void spawn_traffic(wsesim::Wafer& wafer, const Setting& setting, int color) {
+  constexpr int words = rounds * block_words;
+  const sc_core::sc_time delay = setting.host_delay * wafer.clock_period();
+  for (int y = 0; y < setting.fed_rows; ++y) {
+    sc_core::sc_spawn([&stream = wafer.edge({0, y}, Port::west), color, delay] {
+      sc_core::wait(delay);
+      for (int word = 0; word < words; ++word) {
+        stream.send({color, 0});
+      }
     });
-    const sc_core::sc_time delay = setting.host_delay * wafer.clock_period();
-    for (int y = 0; y < setting.fed_rows; ++y) {
-      sc_core::sc_spawn([&stream = wafer.edge({0, y}, Port::west), color, delay] {
-        sc_core::wait(delay);
-        for (int word = 0; word < words; ++word) {
-          stream.send({color, 0});
-        }
-      });
-    }
-    for (int y = 0; y < setting.drained_rows; ++y) {
-      sc_core::sc_spawn([&stream = wafer.edge({side - 1, y}, Port::east), color] {
-        for (int word = 0; word < words; ++word) {
-          stream.receive(color);
-        }
-      });
-    }
   }
-
- private:
-  void turn_off_watchdog() {
-    std::array<unsigned char, 4> zero{};
-    tlm::tlm_generic_payload payload;
-    payload.set_write();
-    payload.set_address(WSESIM_WATCHDOG);
-    payload.set_data_ptr(zero.data());
-    payload.set_data_length(zero.size());
-    payload.set_streaming_width(zero.size());
-    sc_core::sc_time delay;
-    socket_->b_transport(payload, delay);
+  for (int y = 0; y < setting.drained_rows; ++y) {
+    sc_core::sc_spawn([&stream = wafer.edge({side - 1, y}, Port::east), color] {
+      for (int word = 0; word < words; ++word) {
+        stream.receive(color);
+      }
+    });
   }
-
-  tlm_utils::simple_initiator_socket<Host> socket_{"socket"};
-};
+}
 
 }  // namespace
 
@@ -143,7 +117,16 @@ int sc_main(int argc, char* argv[]) {
 
   const auto start = std::chrono::steady_clock::now();
   wsesim::Wafer wafer("wafer", program, {.threads = setting.threads});
-  Host host("host", wafer, setting, program.color("even"));
+  Processor host("host");
+  host.socket.bind(wafer.socket);
+  sc_core::sc_spawn([&] {
+    // The watchdog would take the host's delay for a deadlock.
+    host.write(WSESIM_WATCHDOG, 0);
+    wafer.start();
+    sc_core::wait(wafer.end_event());
+    sc_core::sc_pause();
+  });
+  spawn_traffic(wafer, setting, program.color("even"));
   sc_core::sc_start();
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
   std::cout << seconds.count() << '\n';
